@@ -160,7 +160,8 @@ def _set_capitals(
             continue
         word = spelt[index]
         if capital and word.islower() and not any(sign in word for sign in ("://", "@", "www.")):
-            spelt[index] = word[0].upper() + word[1:]
+            first = word[0] in "'’"  # as in "'tis"
+            spelt[index] = word[: first + 1].upper() + word[first + 1 :]
         elif (
             not capital and piece in opening_words and norm in common and norm != "i" and word[1:] == norm[1:]
         ):

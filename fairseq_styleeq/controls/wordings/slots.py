@@ -15,11 +15,13 @@ class Wording(NamedTuple):
         key: The stable name under which a model learns this wording.
         pieces: New words (norms) and indices of source tokens, which keep their spelling.
         writable: False if the wording counts in training but must not be put into this sentence.
+        doubtful: True if the rule cannot tell whether it is safe here, so that it needs the model's word.
     """
 
     key: str
     pieces: Pieces
     writable: bool = True
+    doubtful: bool = False
 
 
 class Slot(NamedTuple):
@@ -38,10 +40,10 @@ class Slot(NamedTuple):
     def barring(self, is_unfit: Callable[[Pieces], bool]) -> Slot:
         """Return this slot with its unfit wordings made unwritable; the current one stays."""
         slot = self
-        for position, (key, pieces, writable) in enumerate(self.wordings):
-            if writable and position != self.current and is_unfit(pieces):
+        for position, wording in enumerate(self.wordings):
+            if wording.writable and position != self.current and is_unfit(wording.pieces):
                 wordings = list(slot.wordings)
-                wordings[position] = Wording(key, pieces, writable=False)
+                wordings[position] = Wording(wording.key, wording.pieces, writable=False)
                 slot = Slot(self.start, self.end, tuple(wordings), self.current)
         return slot
 

@@ -38,11 +38,14 @@ def weigh_edits(
     """The edits that may be made to each source, best first, and its tags. Without a style none has merit."""
     scores = score_wordings(model, sources)
     merits, likelihoods = _merits(model, style, scores, settings)
+    least_if_doubtful = np.log(settings.doubtful_probability)
     edits: list[list[Edit]] = [[] for _ in sources]
     for row in np.flatnonzero(
         (likelihoods > np.log(settings.least_probability)) & ~scores.is_current
     ).tolist():
         index, slot, wording = scores.offered[row]
+        if wording.doubtful and likelihoods[row] < least_if_doubtful:
+            continue
         if wording.writable and _spares_fixed_words(sources[index], slot, wording.pieces):
             edits[index].append(
                 Edit(

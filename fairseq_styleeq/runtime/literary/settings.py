@@ -19,6 +19,8 @@ class Settings:
     rarity_weight: float = 0.25
     #: A wording that is less likely than this is never written.
     least_probability: float = 0.002
+    #: The same for a wording whose rule cannot tell that it is safe.
+    doubtful_probability: float = 0.2
     #: The merit that a wording needs, just above strength 0 and at strength 1.
     merit_needed: tuple[float, float] = (2.2, -1.0)
     #: How much less the best wording needs in a sentence that would otherwise stay as it is.

@@ -9,7 +9,7 @@ from tests.controls.wordings.tagged import parse, plain, read_table, rewrites
 RULES_ONLY = Inventory.from_files([])
 ALTERNATIONS = read_table("alternations.txt")
 FAULTS = read_table("faults.txt")
-NEVER_WRITTEN_BACK = {"after_subject"}
+NEVER_WRITTEN_BACK = {"after_subject", "future", "hesitation", "long_clauses", "trailing_phrase"}
 
 
 @pytest.mark.parametrize(("rule", "one", "other"), ALTERNATIONS, ids=[plain(row[2]) for row in ALTERNATIONS])

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from fairseq_styleeq.controls.wordings.rules import (
+    adjectives,
+    adverbials,
     adverbs,
+    auxiliaries,
     commas,
     contractions,
     emphasis,
     inversion,
     joins,
+    marks,
     optional,
     order,
     relatives,
@@ -19,7 +23,21 @@ from fairseq_styleeq.controls.wordings.rules.rule import Rule
 from fairseq_styleeq.controls.wordings.sentence import NAMES, Sentence
 from fairseq_styleeq.controls.wordings.slots import Slot
 
-_THEMES = (adverbs, commas, contractions, emphasis, inversion, joins, optional, order, relatives)
+_THEMES = (
+    adjectives,
+    adverbials,
+    adverbs,
+    auxiliaries,
+    commas,
+    contractions,
+    emphasis,
+    inversion,
+    joins,
+    marks,
+    optional,
+    order,
+    relatives,
+)
 RULES = tuple(found for theme in _THEMES for found in vars(theme).values() if isinstance(found, Rule))
 
 _BY_TRIGGER = {

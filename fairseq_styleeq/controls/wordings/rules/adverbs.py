@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from fairseq_styleeq.controls.wordings.rules.clauses import CLOSINGS, opens_clause
+from fairseq_styleeq.controls.wordings.rules.clauses import CLOSINGS, opens_clause, skip_link
 from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import REPORTING
 from fairseq_styleeq.controls.wordings.sentence import (
     AUXILIARIES,
     BE,
+    DO,
     FINITE,
     MARKS,
     MODALS,
     NEGATIONS,
     NOMINATIVES,
+    NOT,
     SUBJECTS,
     Sentence,
     wordset,
@@ -195,3 +197,45 @@ def particle(s: Sentence, at: int) -> Choice | None:
     if s.words[end] not in CLOSINGS and not (s.words[end] == "and" and s.tags[end + 1] == "VBD"):
         return None
     return Choice(verb + 1, end, {"before": (at, *span(first, last)), "after": (*span(first, last), at)})
+
+
+@rule(at=("so", "therefore"), options=("so", "therefore"))
+def inference(s: Sentence, at: int) -> Choice | None:
+    """So we must stop | We must therefore stop"""
+    start = at if s.words[at] == "so" else s.stretch_start(at)
+    subject = start + (start == at)
+    verb = s.noun_phrase_end(subject)
+    if verb is None or not s.opens(start) or verb - subject > 4 or s.is_question(at):
+        return None
+    middle = verb if verb == at else _middle(s, verb)
+    end = middle + (start != at)
+    if s.tags[verb + (verb == at)] not in FINITE or (start != at and middle != at):
+        return None
+    if s.words[verb] in DO or s.words[end] in MARKS | NOT or s.stretch_end(end) - end < 3:
+        return None  # "So he did", "So it is"
+    head = span(subject, middle)
+    options: dict[str, Pieces] = {"so": ("so", *head), "therefore": (*head, "therefore")}
+    return Choice(start, end, options, ("therefore",) if s.words[start - 1] == "“" else ())
+
+
+@rule(at=("also", "too"), options=("also", "too"))
+def addition(s: Sentence, at: int) -> Choice | None:
+    """He also brought a lamp | He brought a lamp, too"""
+    if s.words[at] == "also":
+        start, end = at, s.stretch_end(at)
+        rest, verb = span(at + 1, end), s.clause_verb(skip_link(s, s.stretch_start(at)))
+        if verb not in (at - 1, at + 1) or s.words[s.stretch_start(at)] == "but":
+            return None
+    else:
+        verb = s.clause_verb(skip_link(s, s.stretch_start(at - 1)))
+        if verb is None or s.words[at - 1] != "," or s.words[verb] in DO:
+            return None
+        start, end = _middle(s, verb), at + 1
+        rest = span(start, at - 1)
+    if s.words[end] != "." or not 1 < len(rest) < 9 or s.has_word(start - 1, end, NEGATIONS):
+        return None
+    if s.count_finite(s.stretch_start(start), end) != 1 or s.has_word(
+        start, end, wordset("and or too") - {s.words[at]}
+    ):
+        return None
+    return Choice(start, end, {"also": ("also", *rest), "too": (*rest, ",", "too")})

@@ -73,12 +73,15 @@ _MANNERS = wordset("""
     look air smile sigh expression voice tone heart feeling gesture countenance manner whisper laugh cry
     effort degree force violence
 """)
+_PAIRING = wordset("between both either")
 _AFTERTHOUGHTS = wordset("too either anyway anyhow perhaps")
 
 
-def _optional_comma(s: Sentence, at: int, barred: Collection[str] = (), case: str = "") -> Choice:
+def _optional_comma(
+    s: Sentence, at: int, barred: Collection[str] = (), case: str = "", doubtful: Collection[str] = ()
+) -> Choice:
     """Return the choice of a comma at `at`, where the sentence has either the comma or the word after it."""
-    return Choice(at, at + (s.words[at] == ","), {"none": (), "comma": (",",)}, barred, case)
+    return Choice(at, at + (s.words[at] == ","), {"none": (), "comma": (",",)}, barred, case, doubtful)
 
 
 def _after_comma(s: Sentence, at: int) -> int:
@@ -275,24 +278,29 @@ def conjunct(s: Sentence, at: int) -> Choice | None:
             "phrase",
             end - at > 3 and start - first > 4 and s.tags[at - 1] in (*NOUNS, "PRP", "RB"),
         )
-        takes_comma = takes_comma and not s.has_word(first, start, wordset("between both either"))
+        takes_comma = takes_comma and not s.has_word(first, start, _PAIRING)
         takes_comma = takes_comma and (s.tags[at + 1], s.tags[at + 2]) != ("VBG", "NN")
     else:
         case, takes_comma = "word", end - at > 4 and start - first > 6 and s.tags[at + 1] in ("DT", "PRP$")
         takes_comma = takes_comma and s.tags[at - 1] in NOUNS and s.tags[at + 2] in (*NOUNS, "JJ")
         takes_comma = takes_comma and "IN" in s.tags[at - 4 : at] and s.count_finite(first, start) == 1
-        takes_comma = takes_comma and not s.has_word(first, start, NEGATIONS | wordset("between both either"))
+        takes_comma = takes_comma and not s.has_word(first, start, NEGATIONS | _PAIRING)
+    doubtful = []
     if start == at and not (takes_comma and closes):
-        barred.add("comma")
-    if start < at and (
-        may_close_aside(s, start) or not closes or s.words[at] in ("or", "nor") or start - first > 14
-    ):
+        doubtful.append("comma")
+        if not closes or end - at < 3 or s.has_word(first, start, NEGATIONS | _PAIRING):
+            barred.add("comma")
+    if start < at and (s.words[at] == "or" or start - first > 14):
+        doubtful.append("none")
+    if start < at and (may_close_aside(s, start) or not closes or s.words[at] == "nor"):
         barred.add("none")
     if start < at and (
         s.words[start] != "," or not s.count_finite(first, start) or s.words[at + 1] in ("so", "then")
     ):
         barred.add("none")
-    return Choice(start, at, _PAUSES, barred, case) if case != "word" or start < at or closes else None
+    if case == "word" and start == at and not closes:
+        return None
+    return Choice(start, at, _PAUSES, barred, case, doubtful)
 
 
 @rule(at=("and", "but", "for", "yet"), options=_OPTIONAL)
@@ -378,9 +386,10 @@ def closing_phrase(s: Sentence, at: int) -> Choice | None:
     if word != "than" and (s.has_word(first, start, NEGATIONS) or is_dependent(s, first, start)):
         return None
     barred = {"none"} if start < at and (may_close_aside(s, start) or word == "like") else set()
-    if word in ("than", "like") or (word == "without" and s.tags[at + 1] != "VBG"):
-        barred.add("comma")
-    return _optional_comma(s, start, barred, "than" if word == "than" else "other")
+    if word == "than":
+        return _optional_comma(s, start, {"comma", *barred}, "than")
+    needed = word == "like" or (word == "without" and s.tags[at + 1] != "VBG")
+    return _optional_comma(s, start, barred, "other", ("comma",) if needed else ())
 
 
 @rule(at=(",", "--", "("), options=("commas", "dashes", "brackets"))
@@ -492,7 +501,7 @@ def closing_preposition(s: Sentence, at: int) -> Choice | None:
         s.words[at] in ("with", "in") and s.words[at + 1] in ("a", "an") and s.has_word(at, at + 5, _MANNERS)
     )
     loose = loose or (s.words[at] == "by" and s.tags[at + 1] == "VBG" and end - at > 6)
-    return _optional_comma(s, start, () if loose else ("comma",))
+    return _optional_comma(s, start, doubtful=() if loose else ("comma",))
 
 
 @rule(at=(",", "--", ":", ";"), options=("comma", "dash", "colon", "semicolon"))

@@ -26,16 +26,19 @@ _CLITICS = {
     "would": "'d",
     "will": "'ll",
 }
-_THIRD_PERSON = wordset("he she it that there what who here where")
+_THIRD_PERSON = wordset("""
+    he she it that there what who here where nothing something everything nobody somebody everybody someone
+    everyone
+""")
 _HOSTS = {
     "am": wordset("i"),
     "are": wordset("you we they"),
     "is": _THIRD_PERSON,
-    "has": wordset("he she it that there"),
+    "has": _THIRD_PERSON - wordset("what who here where"),
     "have": wordset("i you we they"),
     "had": SUBJECTS - {"it"},
-    "would": SUBJECTS - {"it"},
-    "will": SUBJECTS,
+    "would": SUBJECTS - {"it"} | {"there"},
+    "will": SUBJECTS | wordset("there that"),
 }
 _ONLY_AFTER_HAS = wordset("been got had come become")
 
@@ -100,7 +103,8 @@ def _expand(s: Sentence, at: int) -> str | None:
         if s.words[following] in _ONLY_AFTER_HAS:
             return "has"
         asks = s.words[at - 1] in ("what", "where", "who") and s.words[following] in SUBJECTS
-        return None if asks or tag in ("VBN", "VBD") else "is"
+        passive = s.words[following + 1] == "by"
+        return None if asks or (tag in ("VBN", "VBD") and not passive) else "is"
     if word in ("has", "have", "had", "'ve") and tag != "VBN":
         return None
     return {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}.get(word, word)
@@ -116,13 +120,21 @@ def _can_contract(s: Sentence, at: int, verb: str) -> bool:
         return False
     if s.words[at - 2] in ("of", "in", "with", "about", "on", "upon", "from", "by", "at", "than"):
         return False
+    if host in ("who", "that") and verb != "is":
+        return before in MARKS or before == "CC"
     if before == "CC" and s.tags[at - 3] in ("PRP", "NNP"):
         return False
     if verb in ("would", "will"):
         return s.tags[following] == "VB"
     if verb in ("am", "are", "is") and s.tags[following] != "VBG":
         extracted = s.has_tag(max(at - 4, 0), at - 1, WH_TAGS) or s.words[at - 2] == "as"
-        return not extracted and s.tags[following] not in ("VBN", "VBZ", "VBP", "VBD", "MD")
+        # "It's known that" can only be "it is"; "he's killed" could be "he has".
+        passive = verb != "is" or (host == "it" and s.words[following + 1] in ("that", "by", "to", "in"))
+        return (
+            not extracted
+            and s.tags[following] not in ("VBZ", "VBP", "VBD", "MD")
+            and (passive or s.tags[following] != "VBN")
+        )
     return True
 
 

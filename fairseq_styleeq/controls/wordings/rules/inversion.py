@@ -23,6 +23,8 @@ _WITHOUT_DO = {
     "knew": ("did", "know"),
     "care": ("do", "care"),
     "cared": ("did", "care"),
+    "doubt": ("do", "doubt"),
+    "doubted": ("did", "doubt"),
     "matters": ("does", "matter"),
     "mattered": ("did", "matter"),
 }
@@ -74,7 +76,9 @@ def do_support(s: Sentence, at: int) -> Choice | None:
         "do": (do, "not", verb),
         "short": (do, "n't", verb),
     }
-    reads_well = (s.tags[end] in WH_TAGS or s.words[end] in ("whether", ".", ";")) and not s.is_question(at)
+    reads_well = (
+        s.tags[end] in WH_TAGS or s.words[end] in ("whether", "that", ".", ";")
+    ) and not s.is_question(at)
     return Choice(at - 1, end, options, () if reads_well else ("plain",))
 
 

@@ -181,15 +181,17 @@ def join_predicates(s: Sentence, at: int) -> Choice | None:
     if ends and s.words[start] == "," and not may_close_aside(s, start) and start - first > 5:
         barred -= {"semicolon"} if s.stretch_end(at) - at > 7 else set()
         barred -= {"dash"} if "--" not in s.words and s.words[at] == "but" else set()
+    doubtful = []
     if start == at:
-        short = start - first < _SHORTEST_CLAUSE or s.stretch_end(at) - at < _SHORTEST_CLAUSE
-        if short or s.tags[at - 1].startswith("VB") or is_dependent(s, first, start):
+        if s.stretch_end(at) - at < _SHORTEST_CLAUSE or is_dependent(s, first, start):
             barred.add("comma")
+        elif start - first < _SHORTEST_CLAUSE or s.tags[at - 1].startswith("VB"):
+            doubtful.append("comma")
     elif s.words[start] == "--" and s.words.count("--") > 1:
         return None
     elif may_close_aside(s, start) or is_dependent(s, first, start):
         barred.add("bare")
-    return Choice(start, at + 1, _with_marks(at), barred, s.words[at])
+    return Choice(start, at + 1, _with_marks(at), barred, s.words[at], doubtful)
 
 
 @rule(at=("and", "but"), options=("once", "once, comma", "again", "again, comma"), cases=("and", "but"))

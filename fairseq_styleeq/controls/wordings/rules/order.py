@@ -30,7 +30,11 @@ _OWNED = wordset("""
     arrival absence presence departure return attention opinion doctrine philosophy theory works chamber
     apartment fate happiness hull crew engines surface orbit atmosphere answer reply question smile gaze
     tone manner appearance behaviour behavior intention intentions purpose wishes anger shoulder shoulders
-    throat neck chest feet legs fingers ear ears activity faculties duty rights
+    throat neck chest feet legs fingers ear ears activity faculties duty rights expression brain brow cheeks
+    hair nose mouth forehead skin nerves memory illness health marriage childhood youth family friends
+    servants promise offer request proposal plan plans orders speech remark remarks argument views system
+    influence position career experience efforts actions movements footsteps steps laugh laughter breath
+    glance teeth wrist knees temper suspicions curiosity impatience
 """)
 _NEVER_OWNED = wordset(
     "eye way sake part own room house place business side back love fear sight picture portrait"
@@ -91,21 +95,32 @@ def _refers_back(s: Sentence, clause: tuple[int, int], other: tuple[int, int]) -
     return bool(_POINTING_BACK.intersection(s.words[slice(*other)]).difference(s.words[slice(*clause)]))
 
 
+def _owner_start(s: Sentence, end: int) -> int:
+    """Return the start of the name, or of the noun with its article and adjective, that ends at `end`."""
+    if s.tags[end - 1] == "NNP":
+        return end - 2 if s.tags[end - 2] == "NNP" else end - 1
+    return end - 3 if s.tags[end - 2] == "JJ" else end - 2
+
+
 @rule(at=("NN", "NNS"), options=("'s", "of"), cases=("name", "noun"))
 def possessive(s: Sentence, at: int) -> Choice | None:
     """the king's daughter | the daughter of the king"""
     if s.words[at - 1] == "'s" and s.tags[at - 1] == "POS":
         last, end = at - 1, at + 1
-        start = first = last - 1 if s.tags[last - 1] == "NNP" else last - 2
+        start = first = _owner_start(s, last)
     elif s.words[at - 1] == "the" and s.words[at + 1] == "of" and s.words[at] not in _NEVER_OWNED:
         start, first = at - 1, at + 2
-        end = last = first + 1 if s.tags[first] == "NNP" else first + 2
+        end = last = s.noun_phrase_end(first) or first
+        if not first < last <= first + 3 or _owner_start(s, last) != first:
+            return None
     else:
         return None
-    named = last - first == 1
+    named = s.tags[first] == "NNP"
     if s.words[at] not in _OWNED and (named or s.words[at] in _NEVER_OWNED):
         return None
-    if not named and not (s.words[first] in ("the", "his", "her", "my") and s.words[last - 1] in _OWNERS):
+    if not named and s.words[first] not in ("the", "his", "her", "my", "a"):
+        return None
+    if not named and s.words[last - 1] not in _OWNERS and (first > at or s.words[last - 1] in TIMES):
         return None
     if (
         s.tags[last - 1] not in ("NN", "NNP")
@@ -115,7 +130,10 @@ def possessive(s: Sentence, at: int) -> Choice | None:
         return None
     if s.tags[start - 1] in (*NAMES, "NN", "DT", "JJ", "POS", "PRP$", "CC") or s.words[start - 1] == "of":
         return None
-    if not (s.words[end] in MARKS - {",", "'"} or s.tags[end] in ("VBD", "VBZ", "MD")):
+    closes = s.words[end] in MARKS - {",", "'"} or (
+        s.words[end] == "," and s.words[end + 1] in ("and", "but")
+    )
+    if not (closes or s.tags[end] in ("VBD", "VBZ", "VBP", "MD")):
         return None  # what follows could be read with either noun
     if s.words[at] == "name" or (named and s.words[at] in _IN_IDIOMS and first > at):
         return None  # "in the name of God", "the heart of London"

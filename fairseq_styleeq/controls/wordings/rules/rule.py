@@ -17,6 +17,7 @@ class Choice(NamedTuple):
         options: Pieces by the name of the option. The sentence has the first one that spells its words.
         barred: Options that count in training but are not safe to write here.
         case: Which of the rule's cases this is; each case is learned apart.
+        doubtful: Options that are written only where the model finds them likely.
     """
 
     start: int
@@ -24,6 +25,7 @@ class Choice(NamedTuple):
     options: Mapping[str, Pieces]
     barred: Collection[str] = ()
     case: str = ""
+    doubtful: Collection[str] = ()
 
 
 Finder = Callable[[Sentence, int], Choice | None]
@@ -57,7 +59,10 @@ class Rule(NamedTuple):
             ]:
                 wordings = tuple(
                     Wording(
-                        _key(self.name, choice.case, name), way, place == current or name not in choice.barred
+                        _key(self.name, choice.case, name),
+                        way,
+                        place == current or name not in choice.barred,
+                        name in choice.doubtful,
                     )
                     for place, (name, way) in enumerate(choice.options.items())
                 )
