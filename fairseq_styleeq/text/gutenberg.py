@@ -34,6 +34,14 @@ _SECTION_NUMBER = re.compile(r"^(?:§ ?|Sect?\. )?(?:\d{1,4}A?|[IVX]{2,6})\.(?: 
 _EMPHASIS = re.compile(r"(?<!\w)([=*~])(?=\w)([^=*~]{1,200})(?<=\S)\1(?!\w)")
 _ITALICS = re.compile(r"_|</?(?:i|b|em|sc)>")
 _PROSE_END = re.compile(r"(?:[.?!:;,]|--)[\"')\]]*$")
+_SPACED_CLOSING_QUOTES = re.compile(r"(?<=[.?!-])(?: ?[\"']){1,3}$")
+# A dash that breaks off a speech, or blanks a word (`Mr. B-- said`, `a d---- fool`), keeps the next space.
+_DASH = re.compile(r"(?P<initial>\b[A-Z]|(?<![\w'])[a-z](?=---))-{2,}| ?-{2,}(?: (?![\"']))?| - ")
+#: The words that titles and names leave in lower case.
+_MINOR_WORD = re.compile(
+    r"a|an|the|and|or|nor|but|as|at|by|in|of|on|to|for|from|with|without|into|upon|over|under|about|after"
+    r"|before|against|among|between|concerning|continued|concluded|versus|vs?|its|etc|d[aeiu]|l[ae]|v[ao]n"
+)
 _PLAIN_TYPOGRAPHY = str.maketrans(
     dict.fromkeys("“”„«»", '"')
     | dict.fromkeys("‘’`", "'")
@@ -66,8 +74,7 @@ def plain_typography(paragraph: str) -> str:
         paragraph = re.sub(r"(?<=\d)–(?=\d)", "-", paragraph).replace("–", "--")
     paragraph = " ".join(re.sub(r"(?<=[a-z]-)\n\s*(?=[a-z])", "", paragraph).split())
     if "--" in paragraph or " - " in paragraph:
-        # A dash that breaks off a speech, or a name (`Mr. B-- said`), keeps the space that follows.
-        paragraph = re.sub(r"(?<!\b[A-Z]) ?-{2,}(?: (?![\"']))?| - ", "--", paragraph)
+        paragraph = _DASH.sub(lambda dash: f"{dash['initial'] or ''}--", paragraph)
         paragraph = re.sub(r"-{3,}", "--", paragraph)
     if ".." in paragraph or ". ." in paragraph:
         paragraph = re.sub(r" ?\.(?: ?\.){2,}", "...", paragraph)
@@ -120,7 +127,8 @@ def _is_set_in_lines(block: str) -> bool:
 
 def _without_markup(paragraph: str) -> str:
     paragraph = _EMPHASIS.sub(r"\2", _ITALICS.sub("", paragraph))
-    return " ".join(_SECTION_NUMBER.sub("", _REFERENCE.sub("", paragraph)).split())
+    paragraph = " ".join(_SECTION_NUMBER.sub("", _REFERENCE.sub("", paragraph)).split())
+    return _SPACED_CLOSING_QUOTES.sub(lambda quotes: quotes[0].replace(" ", ""), paragraph)
 
 
 def _is_prose(paragraph: str) -> bool:
@@ -139,4 +147,12 @@ def _is_prose(paragraph: str) -> bool:
     lower_case = sum(word[0].islower() for word in words)
     if paragraph[0] in "\"'":
         return paragraph != paragraph.upper()
-    return lower_case > 0.4 * len(words)
+    return lower_case > 0.4 * len(words) or _is_sentence_of_names(paragraph)
+
+
+def _is_sentence_of_names(paragraph: str) -> bool:
+    """``Lady Knollys smiled.``, but not a title, a date line or an entry in a catalogue."""
+    if re.search(r"\d|[A-Z]{2}", paragraph):
+        return False
+    words = (word.rstrip(".,;:?!\"')-") for word in paragraph.split())
+    return any(word[:1].islower() and not _MINOR_WORD.fullmatch(word) for word in words)

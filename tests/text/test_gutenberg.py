@@ -65,3 +65,42 @@ def test_a_paragraph_a_line():
 
 def test_typography_keeps_ranges_and_broken_names():
     assert plain_typography("Mr. B— said 1–2…") == "Mr. B-- said 1-2..."
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("Mr. B---- said so.", "Mr. B-- said so."),
+        ("Mr. B—— and Dr. F--- met.", "Mr. B-- and Dr. F-- met."),
+        ("He is a d---- fool, by G----d.", "He is a d-- fool, by G--d."),
+        ("It was I -- and plan B ---- no less.", "It was I--and plan B--no less."),
+        ("It isn't---- well, a-- a lie.", "It isn't--well, a--a lie."),
+    ],
+)
+def test_only_a_blanked_word_keeps_the_space_after_its_dash(text, plain):
+    assert plain_typography(text) == plain
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ('"I wonder if . . . "', '"I wonder if..."'),
+        ("“I wonder _if… _”", '"I wonder if..."'),
+        ('"I wonder if -- "', '"I wonder if--"'),
+        ("“He said, ‘Go.’ ”", "\"He said, 'Go.'\""),
+    ],
+)
+def test_a_space_before_the_last_quotation_mark_loses_no_paragraph(text, plain):
+    assert list(book_paragraphs(text)) == [plain]
+
+
+def test_sentences_of_names_are_prose_and_titles_are_not():
+    prose = ["Lady Knollys smiled.", "It was Sir Francis Varney.", 'Trigger nodded. "Fine."']
+    others = [
+        "Relation between Grammar and Logic.",
+        "The Same Subject continued.",
+        "Honoré de Balzac.",
+        "May 12, 1794.",
+        "THE ELEMENTS OF POLITICS. 8vo. 14s. net.",
+    ]
+    assert list(book_paragraphs("\n\n".join(prose + others))) == prose
