@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from fairseq_styleeq.cli.scoring_options import add_bootstrap_options, add_report_option, positive, show
+from fairseq_styleeq.cli.streams import warn
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.evaluation.bible_sets import PAIRINGS
 
@@ -49,9 +50,20 @@ def run(args: argparse.Namespace) -> int:
     from fairseq_styleeq.evaluation.scores import Outputs, signatures
 
     pairings = [PAIRINGS[name] for name in (PAIRINGS if args.sets is None else args.sets)]
+    systems = dict(args.system)
+    if len(systems) < len(args.system):
+        raise StyleEQError("two systems have the same name; give each --system its own")
     sets = bible.load_sets(
-        args.data, pairings, split=args.split, systems=dict(args.system), sample=args.sample, seed=args.seed
+        args.data, pairings, split=args.split, systems=systems, sample=args.sample, seed=args.seed
     )
+    missing = [
+        str(folder / verses.pairing.file_name)
+        for name, folder in systems.items()
+        for verses in sets
+        if name not in verses.systems
+    ]
+    if missing:
+        warn(f"these files are missing, so their rows are left out: {', '.join(missing)}")
     grid: Outputs = {}
     if args.grid or args.grid_sample:
         grid = bible.load_grid(args.data, split=args.split, sample=args.grid_sample, seed=args.seed)

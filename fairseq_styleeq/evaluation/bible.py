@@ -10,7 +10,13 @@ from pathlib import Path
 from fairseq_styleeq.corpora.bible import aligned_rows, read_versions
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.evaluation import bootstrap
-from fairseq_styleeq.evaluation.bible_sets import Pairing, read_outputs, read_pairs, read_published
+from fairseq_styleeq.evaluation.bible_sets import (
+    Pairing,
+    find_outputs,
+    read_outputs,
+    read_pairs,
+    read_published,
+)
 from fairseq_styleeq.evaluation.metrics import BLEU, PINC
 from fairseq_styleeq.evaluation.output_cache import Transfer
 from fairseq_styleeq.evaluation.report import Cell, HeatMap, Table
@@ -45,7 +51,7 @@ def load_sets(
     """
     systems = systems or {}
     for name, folder in systems.items():
-        if not any((folder / pairing.file_name).is_file() for pairing in pairings):
+        if not any(find_outputs(folder, pairing) for pairing in pairings):
             names = ", ".join(pairing.file_name for pairing in pairings)
             raise StyleEQError(f"{folder} has no outputs of {name}; put at least one of {names} there")
 
@@ -54,8 +60,7 @@ def load_sets(
         sources, references = read_pairs(data, pairing, split)
         rows = _sample(len(sources), sample, seed)
         published = _best_published(data, pairing) if split == "test" else {}
-        others = {name: folder / pairing.file_name for name, folder in systems.items()}
-        others = {name: path for name, path in others.items() if path.is_file()}
+        others = {name: path for name, folder in systems.items() if (path := find_outputs(folder, pairing))}
         if taken := others.keys() & {COPY, MODEL, *published}:
             raise StyleEQError(f"there is a row called {min(taken)!r} already; give the system another name")
         chosen = [sources[row] for row in rows]

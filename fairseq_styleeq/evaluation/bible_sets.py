@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.evaluation.lines import read_lines, read_parallel
+from fairseq_styleeq.evaluation.lines import read_lines, read_parallel, without_padding
 
 
 @dataclass(frozen=True)
@@ -63,9 +63,19 @@ def read_pairs(data: Path, pairing: Pairing, split: str) -> tuple[list[str], lis
     return [source.removeprefix(f"<{pairing.target}> ") for source in sources], references
 
 
+def find_outputs(folder: Path, pairing: Pairing) -> Path | None:
+    """Return a system's file for `pairing`, whose name may be in any letter case."""
+    if not folder.is_dir():
+        return None
+    paths = sorted(path for path in folder.iterdir() if path.name.lower() == pairing.file_name.lower())
+    if len(paths) > 1:
+        raise StyleEQError(f"{folder} has both {paths[0].name} and {paths[1].name}; keep one of them")
+    return paths[0] if paths else None
+
+
 def read_outputs(path: Path, expected: int) -> list[str]:
     """Return a system's outputs for a set of `expected` sources."""
-    outputs = read_lines(path)
+    outputs = without_padding(read_lines(path), expected)
     if len(outputs) != expected:
         raise StyleEQError(
             f"{path} has {len(outputs):,} lines but its set has {expected:,}; "

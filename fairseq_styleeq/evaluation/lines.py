@@ -15,9 +15,15 @@ def read_lines(path: str | Path) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
+def without_padding(lines: list[str], expected: int) -> list[str]:
+    """Return `lines` cut to the `expected` number, if only blank ones follow."""
+    return lines if any(map(str.strip, lines[expected:])) else lines[:expected]
+
+
 def read_parallel(*paths: str | Path) -> list[list[str]]:
     """Return the lines of files that match row for row."""
     files = [read_lines(path) for path in paths]
+    files = [without_padding(lines, min(map(len, files))) for lines in files]
     for path, lines in zip(paths, files, strict=True):
         if len(lines) != len(files[0]):
             raise StyleEQError(

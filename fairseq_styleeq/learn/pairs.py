@@ -32,7 +32,7 @@ from fairseq_styleeq.runtime.bundle import Bundle
 from fairseq_styleeq.runtime.parallel import ParallelEngine
 from fairseq_styleeq.runtime.passages import LONGEST_PASSAGE
 from fairseq_styleeq.runtime.records import Request
-from fairseq_styleeq.search.vocabulary import SPECIALS, UNKNOWN, Vocabulary
+from fairseq_styleeq.search.vocabulary import SPECIALS, UNKNOWN, PieceVocabulary
 from fairseq_styleeq.text.subwords import plain_words
 
 FEWEST_PAIRS = 10
@@ -92,13 +92,16 @@ def learn_pairs(
         raise StyleEQError(f"{base.directory} cannot learn from pairs; give a bundle of styleeq_copy")
     check_request(name, base, updates)
     check_destination(Path(out))
-    vocabulary = Vocabulary(**base.json("pieces"))
+    vocabulary = PieceVocabulary(**base.json("pieces"))
     pairs = read_pairs(Path(path))
     usable = [pair for pair in pairs if all(_fits(text, vocabulary) for text in pair)]
     if len(usable) < FEWEST_PAIRS:
         raise StyleEQError(
             f"{path} has {len(usable)} usable pairs; give at least {FEWEST_PAIRS}, of English sentences"
         )
+    if unfit := len(pairs) - len(usable):
+        summary = f"left out the pairs of {path} that are too long or hold unknown characters: {unfit:,}"
+        warnings.warn(summary, StyleEQWarning, stacklevel=2)
     if len(usable) < ADVISED_PAIRS:
         advice = f"{path} has only {len(usable)} usable pairs; a style needs about {ADVISED_PAIRS} or more"
         warnings.warn(advice, StyleEQWarning, stacklevel=2)
@@ -145,12 +148,12 @@ def learn_pairs(
     )
 
 
-def _fits(text: str, vocabulary: Vocabulary) -> bool:
+def _fits(text: str, vocabulary: PieceVocabulary) -> bool:
     pieces = vocabulary.lookup(vocabulary.subwords.encode(text))
     return len(pieces) <= LONGEST_PASSAGE and UNKNOWN not in pieces
 
 
-def _binarize(pairs: Sequence[Pair], vocabulary: Vocabulary, info: CorpusInfo, out: Path) -> Path:
+def _binarize(pairs: Sequence[Pair], vocabulary: PieceVocabulary, info: CorpusInfo, out: Path) -> Path:
     direction = ("", info.names[-1])
     rows = [
         {
@@ -163,7 +166,7 @@ def _binarize(pairs: Sequence[Pair], vocabulary: Vocabulary, info: CorpusInfo, o
     return write_corpus(out, {"train": rows}, info=info, dictionary=dictionary, directions=[direction])
 
 
-def _rebuild_weights(base: Bundle, vocabulary: Vocabulary) -> dict[str, torch.Tensor]:
+def _rebuild_weights(base: Bundle, vocabulary: PieceVocabulary) -> dict[str, torch.Tensor]:
     """The bundle's model with one more style, which starts as the mean of the others."""
     arrays = base.arrays("styles")
     vectors = [torch.from_numpy(arrays[f"vector{index}"]) for index in range(len(base.manifest["styles"]))]
@@ -177,7 +180,7 @@ def _rebuild_weights(base: Bundle, vocabulary: Vocabulary) -> dict[str, torch.Te
     return weights | {f"styles.{index}": vector / STYLE_SCALE for index, vector in enumerate(vectors)}
 
 
-def _train(base: Bundle, vocabulary: Vocabulary, data: Path, *, updates: int, seed: int) -> CopyModel:
+def _train(base: Bundle, vocabulary: PieceVocabulary, data: Path, *, updates: int, seed: int) -> CopyModel:
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         weights = _rebuild_weights(base, vocabulary)

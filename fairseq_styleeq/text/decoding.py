@@ -22,7 +22,12 @@ _MARKS = (
 )
 _CONTROL = re.compile("[\x00-\x06\x0e-\x19]")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF file", b"\xd0\xcf\x11\xe0": "an old Office file"}
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "an RTF file",
+    b"\xd0\xcf\x11\xe0": "an old Office file or one with a password",
+    b"PK\x03\x04": "a workbook or another zip file",
+}
 
 
 def open_binary(path: str | os.PathLike[str]) -> BufferedReader:
@@ -38,7 +43,7 @@ def open_binary(path: str | os.PathLike[str]) -> BufferedReader:
 def read_text(path: str | os.PathLike[str]) -> str:
     """A whole text file, in whatever encoding, without its byte order mark and with ``\\n`` line ends."""
     with open_binary(path) as stream:
-        text = "".join(TextDecoder(stream, name=str(path)))
+        text = "".join(TextDecoder(stream, name=str(path), formats="plain text, or a table as CSV"))
     return mend_stray_bytes(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -51,16 +56,17 @@ class TextDecoder:
     """Iterates over a byte stream as pieces of text, which `encode` turns back into the same bytes.
 
     The encoding is settled by the first block that is not ASCII, so a pipe needs no look-ahead. A byte that
-    is invalid in it is carried along as a lone surrogate.
+    is invalid in it is carried along as a lone surrogate. `formats` is what a refusal asks for instead.
     """
 
-    def __init__(self, stream: BinaryIO, *, name: str) -> None:
+    def __init__(self, stream: BinaryIO, *, name: str, formats: str = "plain text, Markdown or DOCX") -> None:
         self._stream = stream
         self._name = name
+        self._formats = formats
         self._head = self._read()
         for signature, kind in _SIGNATURES.items():
             if self._head.startswith(signature):
-                raise StyleEQError(f"{name} is {kind}, not text; save it as plain text, Markdown or DOCX")
+                raise StyleEQError(f"{name} is {kind}, not text; save it as {formats}")
         marked = ((mark, encoding) for mark, encoding in _MARKS if self._head.startswith(mark))
         self.byte_order_mark, self.encoding = next(marked, (b"", _unmarked_utf16(self._head)))
 
@@ -95,7 +101,7 @@ class TextDecoder:
         except UnicodeDecodeError as error:
             raise StyleEQError(f"{self._name} is not valid {self.encoding}; save it as UTF-8") from error
         if "\x00" in text or len(_CONTROL.findall(text)) > 2 + len(text) // 100:
-            raise StyleEQError(f"{self._name} is a binary file; give plain text, Markdown or DOCX")
+            raise StyleEQError(f"{self._name} is a binary file; give {self._formats}")
         return text
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.archives import Archive
 from fairseq_styleeq.text.inline import protected_spans
 from fairseq_styleeq.text.passages import Mark, Passage, Role, Span, merge_spans
@@ -54,6 +55,13 @@ class DocxDocument:
             if self._is_prose(paragraph)
             for line in self._lines_of(paragraph)
         ]
+        if self._parts[body].find(".//{*}altChunk") is not None:
+            raise StyleEQError(f"{archive.name} embeds text in another format; open it in Word and save it")
+        if not self._lines:
+            raise StyleEQError(
+                f"{archive.name} has no prose outside headings, tables and pictures; "
+                "put the text in ordinary paragraphs"
+            )
         self.progress = 0.0
 
     def passages(self, *, lines: bool = False) -> Iterator[Passage]:

@@ -82,6 +82,8 @@ class _Book:
 
     def __init__(self, paragraphs: Iterable[str], *, name: str) -> None:
         self._paragraphs = list(paragraphs)
+        if not self._paragraphs:
+            raise StyleEQError(f"{name} has no prose outside headings, tables and pictures; give its text")
         self._name = name
         self.progress = 0.0
 
@@ -99,7 +101,10 @@ class _Book:
 
 def open_document(stream: io.BufferedReader, *, name: str) -> Document:
     """Content decides between text, DOCX and EPUB; `name` only between plain text and Markdown."""
-    if not stream.peek(len(_ZIP)).startswith(_ZIP):
+    head = stream.peek(len(_ZIP))
+    if not head and PurePath(name).suffix.lower() in (".docx", ".epub"):
+        raise StyleEQError(f"{name} is an empty file; save or download it again")
+    if not head.startswith(_ZIP):
         return TextDocument(stream, name=name)
     from fairseq_styleeq.text.archives import Archive
     from fairseq_styleeq.text.docx import DocxDocument

@@ -1,6 +1,7 @@
 """The scoring commands, on a toy corpus in the layout of the Bible paper's repository."""
 
 import json
+import shutil
 
 import pytest
 
@@ -65,6 +66,21 @@ def test_a_system_is_tested_against_the_best_of_copying_and_the_published_output
     assert "tok:13a" in capsys.readouterr().out
 
 
+def test_letter_case_in_a_file_name_and_blank_lines_at_the_end_do_not_matter(data, tmp_path, evaluate):
+    write_lines(tmp_path / "padded/kjvtoasv.TXT", [*ASV[:5], "", " ", ""])
+    (table,) = evaluate("bible", data, "--sets", "kjv-asv", "--no-model", "--system", "mine=padded")
+    (plain,) = evaluate("outputs", "padded/kjvtoasv.TXT", "--reference", "perfect/KJVToASV.txt")
+    assert table["sample_size"] == plain["sample_size"] == 6
+    assert by_system(table)["mine"]["chrF"] == by_system(plain)["padded/kjvtoasv.TXT"]["chrF"] < 100
+
+
+def test_a_set_that_a_system_has_no_file_for_is_named(data, evaluate, capsys):
+    shutil.copytree(data / "Data/Samples/KJVToASV", data / "Data/Samples/BBEToASV")
+    evaluate("bible", data, "--sets", "kjv-asv", "bbe-asv", "--no-model", "--system", "mine=perfect")
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "warning" in line and "BBEToASV.txt" in line
+
+
 def test_a_sample_takes_the_same_rows_of_every_file(data, evaluate):
     (table,) = evaluate(
         "bible", data, "--sets", "kjv-asv", "--no-model", "--system", "mine=perfect", "--sample", 3
@@ -118,6 +134,7 @@ def test_plain_files_are_scored(tmp_path, evaluate):
         ("bible bible --sets kjv-asv --system mine=short", "has 5 lines but its set has 6"),
         ("bible bible --sets kjv-asv --system mine=nowhere", "has no outputs"),
         ("bible bible --sets kjv-asv --system styleeq=perfect", "another name"),
+        ("bible bible --sets kjv-asv --system mine=short --system mine=perfect", "the same name"),
         ("bible bible --system perfect", "NAME=DIR"),
         ("bible bible --sets", "nothing to score"),
         ("bible bible --sample 0", "above"),

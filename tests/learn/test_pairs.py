@@ -37,6 +37,14 @@ def test_a_new_style_is_learned_and_the_old_ones_stay(base, tmp_path):
         assert after.rewrite(sentences, request) == before.rewrite(sentences, request)
 
 
+@pytest.mark.filterwarnings("error::fairseq_styleeq.errors.StyleEQWarning")
+def test_pairs_that_do_not_fit_are_counted(base, tmp_path):
+    pairs = write_pairs(tmp_path / "pairs.tsv", 120)
+    pairs.write_text(pairs.read_text() + "wool " * 2000 + "\twool\n")
+    with pytest.raises(StyleEQWarning, match=r"too long .*: 1$"):
+        learn_pairs("Mixed", pairs, tmp_path / "out", model=base.directory)
+
+
 @pytest.mark.parametrize(
     ("name", "size", "message"),
     [("old", 50, "already has"), ("a b", 50, "cannot name"), ("few", 3, "at least")],

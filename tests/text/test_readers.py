@@ -5,6 +5,7 @@ from html import escape
 
 import docx
 import pytest
+from docx.oxml import OxmlElement
 
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.readers import read_paragraphs
@@ -55,13 +56,50 @@ def test_every_format_gives_the_same_paragraphs(tmp_path, seed):
         assert list(read_paragraphs(path)) == paragraphs, path.name
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "It was the 1st day.<p>It was wet.</p>It was cold.",
+        "<div><h2>A day</h2>It was the 1<sup>st</sup> day.<sup>2</sup><p>It was wet.</p>It was cold.</div>",
+        "<style/><aside/><section>It was<br/>the 1st day.</section><dd>It was wet.</dd><p>It was cold.</p>",
+        "<p>It was the <!-- page 2 -->1st day.</p>It was wet.<pre>It is.</pre>It was cold.",
+    ],
+)
+def test_an_epub_loses_no_text_to_its_markup(tmp_path, body):
+    page = f'<?xml version="1.0"?><!DOCTYPE html><html><head><title>It is.</title></head><body>{body}</body>'
+    write_epub(tmp_path / "a.epub", [], [], **{"book/a.xhtml": f"{page}</html>"})
+    assert list(read_paragraphs(tmp_path / "a.epub")) == [
+        "It was the 1st day.",
+        "It was wet.",
+        "It was cold.",
+    ]
+
+
 def test_bad_archives_are_refused(tmp_path):
     write_zip(tmp_path / "other.zip", {"a.txt": "text"})
     (tmp_path / "cut.docx").write_bytes((tmp_path / "other.zip").read_bytes()[:40])
     write_zip(tmp_path / "broken.docx", {"_rels/.rels": "<", "word/document.xml": ""})
     lock = {"META-INF/encryption.xml": '<encryption><CipherReference URI="book/a.xhtml"/></encryption>'}
     write_epub(tmp_path / "locked.epub", [], [], **lock)
+    write_epub(tmp_path / "pictures.epub", [], [])
+    write_epub(tmp_path / "cut.epub", SENTENCES, [], **{"book/a.xhtml": ""})
+    write_epub(tmp_path / "deep.epub", SENTENCES, [], **{"book/a.xhtml": "<div>It is deep." * 3000})
+    spine = '<package><spine><itemref idref="a"/></spine></package>'
+    write_epub(tmp_path / "unlisted.epub", SENTENCES, [], **{"book/p.opf": spine})
+    (tmp_path / "empty.docx").touch()
+    document = docx.Document()
+    document.add_table(1, 1).cell(0, 0).text = SENTENCES[0]
+    document.save(tmp_path / "table.docx")
+    document.add_paragraph(SENTENCES[0])._p.addnext(OxmlElement("w:altChunk"))
+    document.save(tmp_path / "embedded.docx")
     causes = {
+        "pictures.epub": "no prose",
+        "cut.epub": "a.xhtml is empty",
+        "deep.epub": "to its end",
+        "unlisted.epub": "lacks the page",
+        "empty.docx": "empty file",
+        "table.docx": "no prose",
+        "embedded.docx": "embeds text",
         "other.zip": "not a DOCX",
         "cut.docx": "damaged",
         "broken.docx": "not valid XML",

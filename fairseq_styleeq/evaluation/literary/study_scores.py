@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from pathlib import Path
 
 from fairseq_styleeq.errors import StyleEQError
@@ -14,6 +16,8 @@ from fairseq_styleeq.text.decoding import read_text
 
 _SUFFIXES = (".csv", ".tsv", ".txt")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+# An id in a cell of several lines. The sentences of a sheet have one line each.
+_SWALLOWED_ROW = re.compile(r"\n(?:.*[,;\t])?[ \"]*q[a-hkmnprstw]{9}\b")
 
 
 def read_answers(path: Path, items: Mapping[str, Item]) -> dict[str, str]:
@@ -24,17 +28,26 @@ def read_answers(path: Path, items: Mapping[str, Item]) -> dict[str, str]:
             file for file in path.iterdir() if file.name[0] not in ".~" and file.stem != "instructions"
         )
         saved = [file for file in files if file.suffix.lower() in _SUFFIXES]
-        stems = {file.stem for file in saved}
+        # A workbook beside its blank sheet holds the answers that the sheet lacks.
+        stems = {file.stem for file in saved if any(cell for _, _, cell, _ in _rows(file))}
         files = saved + [
             file for file in files if file.suffix.lower() in _WORKBOOKS and file.stem not in stems
         ]
     answers: dict[str, str] = {}
     for file in files:
-        for place, name, cell in _filled_rows(file):
+        for place, name, cell, unheaded in _rows(file):
+            choices = {_plain(choice) for choice in items[name].choices} if name in items else set()
+            if not cell:
+                if choices.intersection(map(_plain, unheaded)):
+                    raise StyleEQError(f"{place} has its answer in another column; move it under {ANSWER!r}")
+                continue
             if name not in items:
-                raise StyleEQError(f"{place} has the unknown id {name!r}; use the key of this sheet's study")
-            answer = re.sub(r"(?<=^\d)[.,]0+$", "", cell.casefold())
-            if answer not in (choice.casefold() for choice in items[name].choices):
+                raise StyleEQError(
+                    f"{place} has the unknown id {name!r}; "
+                    "delete the row if it is no question, or use the key of this sheet's study"
+                )
+            answer = _plain(cell)
+            if answer not in choices:
                 raise StyleEQError(
                     f"{place} has the answer {cell!r}; write one of: {', '.join(items[name].choices)}"
                 )
@@ -45,24 +58,39 @@ def read_answers(path: Path, items: Mapping[str, Item]) -> dict[str, str]:
     return answers
 
 
-def _filled_rows(file: Path) -> Iterator[tuple[str, str, str]]:
-    """The place, id and answer of each answered row, in any encoding, delimiter and order of columns."""
+def _plain(answer: str) -> str:
+    """`Gothic.` is `gothic`, and `3,0` is `3`."""
+    return re.sub(r"(?<=^\d)[.,]0+$|\.$", "", unicodedata.normalize("NFKC", answer).casefold())
+
+
+def _rows(file: Path) -> Iterator[tuple[str, str, str, list[str]]]:
+    """Each row's place, id, answer and cells without a heading, in any delimiter and order of columns."""
     if file.suffix.lower() in _WORKBOOKS:
         raise StyleEQError(f"{file} is a workbook; save it as CSV")
     text = read_text(file)
     for delimiter in ",;\t":
         header: list[str] = []
+        number = 0
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:
-            rows = list(csv.reader(io.StringIO(text), delimiter=delimiter))
-        except csv.Error:
-            continue
-        for number, row in enumerate(rows, 1):
-            cells = [cell.strip() for cell in row]
-            if not header:
-                names = [cell.lower() for cell in cells]
-                header = names if ID in names and ANSWER in names else []
-            elif (values := dict(zip(header, cells, strict=False))).get(ANSWER):
-                yield f"row {number} of {file}", values.get(ID, "").lower(), values[ANSWER]
+            for number, row in enumerate(reader, 1):
+                cells = [cell.strip() for cell in row]
+                if not header:
+                    names = [cell.lower() for cell in cells]
+                    header = names if ID in names and ANSWER in names else []
+                    if header.count(ANSWER) > 1:
+                        raise StyleEQError(f"{file} has two columns {ANSWER!r}; give each annotator a sheet")
+                    continue
+                if any(_SWALLOWED_ROW.search(cell) for cell in cells):
+                    raise csv.Error("a cell holds the next row")
+                values = dict(zip(header, cells, strict=False))
+                unheaded = [cell for name, cell in zip_longest(header, cells, fillvalue="") if not name]
+                yield f"row {number} of {file}", values.get(ID, "").lower(), values.get(ANSWER, ""), unheaded
+        except csv.Error as error:
+            if header:
+                raise StyleEQError(
+                    f"{file} has an unclosed quotation mark at or after row {number}; close it, or delete it"
+                ) from error
         if header:
             return
     raise StyleEQError(f"{file} has no columns {ID!r} and {ANSWER!r}; keep a sheet's first row")
@@ -96,4 +124,4 @@ def study_tables(items: Mapping[str, Item], annotators: Mapping[str, Mapping[str
 
 
 def _value(item: Item, answer: str) -> float:
-    return float(answer) if item.task == FLUENCY else float(answer == item.target.casefold())
+    return float(answer) if item.task == FLUENCY else float(answer == _plain(item.target))

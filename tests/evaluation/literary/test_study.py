@@ -118,6 +118,32 @@ def test_a_workbook_is_not_passed_over(study):
         read_answers(study / "A1", read_key(study / "key.json"))
 
 
+def test_a_workbook_beside_its_blank_sheet_is_not_passed_over(study):
+    key, row = read_key(study / "key.json"), read_sheet(study, "reference")[0]
+    save_sheet(study / "sheets" / "fluency.csv", [read_sheet(study, "fluency")[0] | {"answer": "3"}])
+    (study / "sheets" / "reference.xlsx").write_bytes(b"PK")
+    with pytest.raises(StyleEQError, match="save it as CSV"):
+        read_answers(study / "sheets", key)
+    save_sheet(study / "sheets" / "reference.csv", [row | {"answer": "Ｇothic."}])
+    assert read_answers(study / "sheets", key)[row["id"]] == "gothic"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('id,sentence,answer\n{0},"Go,3\n{1},Stay.,4\n', "unclosed quotation mark at or after row 2"),
+        ('"id","sentence","answer"\n"{0}","Go.","3\n"{1}","Stay.","4"\n', "unclosed quotation mark"),
+        ("id,answer,answer\n{0},3,4\n", "two columns"),
+        ("id,answer\n{0},3\n{1},,4\n", "row 3 .* another column"),
+        ("id,answer\n{0},3\nTotal,3\n", "delete the row"),
+    ],
+)
+def test_no_answer_is_lost_in_a_misshapen_sheet(study, text, message):
+    (study / "A1.csv").write_text(text.format(*(row["id"] for row in read_sheet(study, "fluency"))))
+    with pytest.raises(StyleEQError, match=message):
+        read_answers(study / "A1.csv", read_key(study / "key.json"))
+
+
 def test_a_study_is_never_overwritten_or_padded(study, corpus):
     with pytest.raises(StyleEQError, match="already holds a study"):
         write_study([], study)
