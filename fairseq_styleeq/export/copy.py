@@ -13,6 +13,7 @@ from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export.calibration import measure_input_ranges
 from fairseq_styleeq.export.checkpoints import Loaded
 from fairseq_styleeq.export.graph import Graph, Value
+from fairseq_styleeq.export.lstm import lstm, lstm_step
 from fairseq_styleeq.models import copy_network as network
 from fairseq_styleeq.models.copy import SMALLEST_PROBABILITY, CopyModel
 from fairseq_styleeq.runtime.parallel import DEFAULT_SETTINGS
@@ -96,8 +97,8 @@ def _build_encoder(graph: Graph, model: CopyModel) -> None:
         "Add", op("Mul", graph.embedding("embed.weight", source), model.embed_scale), style
     )
     for depth in range(model.cfg.encoder_layers):
-        forwards = graph.lstm(f"encoder.forwards.{depth}", states, lengths).outputs
-        backwards = reverse(graph.lstm(f"encoder.backwards.{depth}", reverse(states), lengths).outputs)
+        forwards = lstm(graph, f"encoder.forwards.{depth}", states, lengths)
+        backwards = reverse(lstm(graph, f"encoder.backwards.{depth}", reverse(states), lengths))
         both = op("Concat", forwards, backwards, axis=-1)
         states = op("Add", states, both) if depth else both
     total = op("ReduceSum", states, [1], keepdims=0)  # the LSTMs give zeros past each length
@@ -152,8 +153,8 @@ def _build_step(graph: Graph, model: CopyModel) -> None:
     budget = op("ReduceSum", op("Gather", graph.weight("decoder.budget.weight"), left), [1], keepdims=0)
     setting = op("Sum", budget, graph.embedding("decoder.wait.weight", "wait"), own["summary"], "style")
     embedded = op("Add", op("Mul", graph.embedding("embed.weight", "previous"), model.embed_scale), setting)
-    hidden, cell = graph.lstm_step(
-        "decoder.lstm", op("Concat", embedded, under_cursor, axis=1), "hidden", "cell"
+    hidden, cell = lstm_step(
+        graph, "decoder.lstm", op("Concat", embedded, under_cursor, axis=1), "hidden", "cell"
     )
     output = op("Add", graph.linear("decoder.project", hidden), op("Mul", setting, network.SETTING_SHORTCUT))
 

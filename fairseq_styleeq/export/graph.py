@@ -13,8 +13,8 @@ An int8 matrix has one scale a row. An int8 linear layer has a fixed scale for i
 measured at run time would make a sentence's scores depend on the rest of its batch.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import onnx
@@ -30,6 +30,7 @@ Floats = NDArray[np.float32]
 
 _OPSET = 17
 _IR_VERSION = 8
+_RUNTIME_DOMAIN = "com.microsoft"  # ONNX Runtime's own operators; one scales an int8 product as it is taken
 _SCALES = ":scales"  # after a weight's name: its row scales
 _UNNAMED = "%"  # before the number of a tensor that is not a weight
 
@@ -37,12 +38,6 @@ _STORED_LIMIT = 127
 # Without VNNI, x86 adds pairs of uint8 x int8 products in 16 bits. 2 x 255 x 64 is the most that fits.
 _MULTIPLIED_LIMIT = 64
 _INPUT_ZERO = np.uint8(128)
-
-
-class LSTMResult(NamedTuple):
-    outputs: Value  # (batch, time, directions * hidden), zero past each length
-    hidden: Value  # (directions, batch, hidden)
-    cell: Value  # (directions, batch, hidden)
 
 
 class Graph:
@@ -101,6 +96,16 @@ class Graph:
     def cast(self, value: Value, dtype: DTypeLike) -> Value:
         return self.op("Cast", value, to=_element_type(dtype))
 
+    def has_weight(self, name: str) -> bool:
+        return name in self._weights
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        return np.shape(self._weights[name])
+
+    def input_range(self, name: str) -> float | None:
+        """The range of the layer's input, if its product is to be taken in int8."""
+        return self._input_ranges.get(name) if self._quantize else None
+
     def weight(self, name: str) -> Value:
         """A weight as floats. A matrix is stored in int8, and expanded when the graph is loaded."""
         if not self._store(name, _STORED_LIMIT):
@@ -130,85 +135,45 @@ class Graph:
         layer has an input range, here or in `input_ranges`; inputs beyond the range are clipped to it.
         """
         weight = weight or f"{name}.weight"
-        input_range = input_range or self._input_ranges.get(name)
-        if input_range and self._store(weight, _MULTIPLIED_LIMIT):
-            step = input_range / _STORED_LIMIT
-            quantized = self.op("QuantizeLinear", x, step, _INPUT_ZERO)
-            sums = self.op("MatMulInteger", quantized, self.op("Transpose", weight), _INPUT_ZERO)
-            scales = self.op("Mul", self.op("Reshape", weight + _SCALES, [-1]), step)
-            y = self.op("Mul", self.cast(sums, np.float32), scales)
-        else:
+        bias = bias or f"{name}.bias"
+        offsets = self.weight(bias) if self.has_weight(bias) else ""
+        input_range = input_range or self.input_range(name)
+        if not (input_range and self._store(weight, _MULTIPLIED_LIMIT)):
             y = self.op("MatMul", x, self.op("Transpose", self.weight(weight)))
-        if bias is None and f"{name}.bias" not in self._weights:
-            return y
-        return self.op("Add", y, self.weight(bias or f"{name}.bias"))
+            return self.op("Add", y, offsets) if offsets else y
+        step = input_range / _STORED_LIMIT
+        return self.op(
+            "MatMulIntegerToFloat",
+            self.op("QuantizeLinear", x, step, _INPUT_ZERO),
+            self.op("Transpose", weight),
+            step,
+            self.op("Reshape", weight + _SCALES, [-1]),
+            _INPUT_ZERO,
+            "",
+            offsets,
+            domain=_RUNTIME_DOMAIN,
+        )
 
     def layer_norm(self, name: str, x: Value, *, epsilon: float = 1e-5) -> Value:
         """torch's `LayerNorm` over the last dimension."""
         scale, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         return self.op("LayerNormalization", x, scale, bias, epsilon=epsilon)
 
-    def lstm(
-        self,
-        name: str,
-        x: Value,
-        lengths: Value | None = None,
-        *,
-        layer: int = 0,
-        state: tuple[Value, Value] | None = None,
-    ) -> LSTMResult:
-        """One layer of torch's `LSTM`, in both directions if it has them, computed in float.
+    def scan(self, step: Callable[..., Sequence[Value]], state: Sequence[Value], inputs: Value) -> Value:
+        """A loop over the first axis of `inputs`, and its outputs stacked along that axis.
 
-        `x` is (batch, time, in), padded on the right; `lengths` is (batch,); `state` is as in the result.
+        `step` builds the body: from the parts of the state and one input, to the new parts and one output.
         """
-        suffixes = [f"l{layer}"]
-        if f"{name}.weight_ih_l{layer}_reverse" in self._weights:
-            suffixes.append(f"l{layer}_reverse")
-        size = np.shape(self._weights[f"{name}.weight_hh_l{layer}"])[1]
-        # torch orders the gates input, forget, cell, output; ONNX input, output, forget, cell.
-        order = self.constant(np.arange(4 * size).reshape(4, size)[[0, 3, 1, 2]].reshape(1, -1))
-
-        def stacked(kind: str) -> Value:
-            parts = [self.op("Gather", self.weight(f"{name}.{kind}_{end}"), order) for end in suffixes]
-            return self.op("Concat", *parts, axis=0)
-
-        outputs, hidden, cell = self.ops(
-            "LSTM",
-            3,
-            self.op("Transpose", x, perm=[1, 0, 2]),
-            stacked("weight_ih"),
-            stacked("weight_hh"),
-            self.op("Concat", stacked("bias_ih"), stacked("bias_hh"), axis=1),
-            self.cast(lengths, np.int32) if lengths else "",
-            *(state or ()),
-            hidden_size=size,
-            direction="bidirectional" if len(suffixes) == 2 else "forward",
-        )
-        by_batch = self.op("Transpose", outputs, perm=[2, 0, 1, 3])
-        return LSTMResult(self.op("Reshape", by_batch, [0, 0, len(suffixes) * size]), hidden, cell)
-
-    def lstm_step(
-        self, name: str, x: Value, hidden: Value, cell: Value, *, layer: int = 0
-    ) -> tuple[Value, Value]:
-        """One step of a layer of torch's `LSTM`. `x` is (batch, in); each half of the state is (batch, size).
-
-        The recurrent product is taken in int8, and so is the input's if `name` has an input range.
-        """
-
-        def product(kind: str, value: Value, input_range: float | None) -> Value:
-            weight, bias = f"{name}.weight_{kind}_l{layer}", f"{name}.bias_{kind}_l{layer}"
-            return self.linear(name, value, input_range=input_range, weight=weight, bias=bias)
-
-        # A hidden state lies within 1, and is the input of the layer above.
-        gates = self.op("Add", product("ih", x, 1.0 if layer else None), product("hh", hidden, 1.0))
-        return self.lstm_gates(gates, cell)
-
-    def lstm_gates(self, gates: Value, cell: Value) -> tuple[Value, Value]:
-        """The new hidden state and cell from the summed products, (batch, 4 * size) in torch's order."""
-        admit, keep, candidate, emit = self.ops("Split", 4, gates, axis=-1)
-        kept = self.op("Mul", self.op("Sigmoid", keep), cell)
-        cell = self.op("Add", kept, self.op("Mul", self.op("Sigmoid", admit), self.op("Tanh", candidate)))
-        return self.op("Mul", self.op("Sigmoid", emit), self.op("Tanh", cell)), cell
+        outer, self._nodes = self._nodes, []
+        given = [self._new_name() for _ in range(len(state) + 1)]
+        results = [self.op("Identity", value) for value in step(*given)]
+        described = [
+            [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in names]
+            for names in (given, results)
+        ]
+        body = helper.make_graph(self._nodes, "step", described[0], described[1])
+        self._nodes = outer
+        return self.ops("Scan", len(results), *state, inputs, body=body, num_scan_inputs=1)[-1]
 
     def serialize(self) -> bytes:
         """The content of the `.onnx` file."""
@@ -224,7 +189,7 @@ class Graph:
                     numpy_helper.from_array(scales, name + _SCALES),
                 ]
         graph = helper.make_graph(self._nodes, "graph", self._inputs, self._outputs, tensors)
-        opsets = [helper.make_opsetid("", _OPSET)]
+        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
         return bytes(
             helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION).SerializeToString()
         )

@@ -7,13 +7,17 @@ from typing import Any
 import numpy as np
 
 from fairseq_styleeq.controls.rates import describe_rates
+from fairseq_styleeq.controls.vocabulary import PAD
 from fairseq_styleeq.controls.wordlists import CONTROLS, NAMES, describe_controls
 from fairseq_styleeq.export.calibration import measure_input_ranges
 from fairseq_styleeq.export.checkpoints import Loaded
 from fairseq_styleeq.export.graph import Graph, Value
+from fairseq_styleeq.export.lstm import lstm, lstm_step
+from fairseq_styleeq.models.slot import SlotModel
 from fairseq_styleeq.models.slot_networks import COUNT_FEATURES
 from fairseq_styleeq.runtime.literary.settings import Settings
 from fairseq_styleeq.search.stepping import COUNT_CODES
+from fairseq_styleeq.tasks.styleeq.sentences import Sentences
 
 _DESCRIPTIONS = {
     "gothic": "gothic novels, from Walpole to Stoker",
@@ -30,16 +34,22 @@ _SIZES = (
     "chooser_embed_dim",
     "chooser_hidden_size",
 )
-# The layers whose inputs are even enough for int8. The others are stored in int8 and multiplied in float.
-_INT8_LAYERS = ("filler.decoder", "filler.hidden", "filler.word_before", "filler.word_after")
+# The layers that take the most time. The others are stored in int8 and multiplied in float.
+_INT8_LAYERS = (
+    "filler.encoder.",
+    "filler.word_",
+    "filler.decoder",
+    "filler.hidden",
+    "filler.output",
+    "chooser.reader",
+    "chooser.tag_hidden",
+)
 
 
 def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str, Any]]:
     task = loaded.task
     train = task.sentences(task.cfg.train_subset)
-    sample = train.select(np.linspace(0, len(train) - 1, _CALIBRATION_SENTENCES).astype(np.intp)).batch()
-    measured = measure_input_ranges(loaded.model, lambda: loaded.model(**sample))
-    ranges = {name: measured[name] for name in _INT8_LAYERS}
+    ranges = _input_ranges(loaded.model, train, task.vocabulary.name_kind)
     sizes = {name: loaded.cfg.model[name] for name in _SIZES}
 
     styles = []
@@ -72,6 +82,21 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
         "siblings.npz": tables,
     }
     return fields, files
+
+
+def _input_ranges(model: SlotModel, train: Sentences, name_kind: int) -> dict[str, float]:
+    sample = train.select(np.linspace(0, len(train) - 1, _CALIBRATION_SENTENCES).astype(np.intp))
+
+    def run() -> None:
+        model(**sample.batch())
+        features, _ = sample.whole(name_kind)
+        model.chooser.read(features, (features[..., 0] != PAD).sum(dim=1))
+
+    return {
+        name.removesuffix(".ahead"): value
+        for name, value in measure_input_ranges(model, run).items()
+        if name.startswith(_INT8_LAYERS) and not name.endswith(".back")
+    }
 
 
 def sibling_tables(style: str, shapes: np.ndarray, counts: np.ndarray) -> dict[str, np.ndarray]:
@@ -134,7 +159,7 @@ def _encode(graph: Graph, sizes: Mapping[str, int], styles: int) -> None:
     for_encoder, for_decoder = graph.ops("Split", 2, style, halves, axis=1)
     states = graph.op("Add", states, graph.op("Unsqueeze", graph.op("Add", for_encoder, counts), [1]))
     for depth in range(sizes["encoder_layers"]):
-        outputs = graph.lstm(f"filler.encoder.{depth}", states, lengths).outputs
+        outputs = lstm(graph, f"filler.encoder.{depth}", states, lengths)
         states = graph.op("Add", states, outputs) if depth else outputs
     shifted = graph.op("Pad", graph.linear("filler.word_before", states), [0, 1, 0, 0, 0, 0])
     before = graph.op("Slice", shifted, [0], [-1], [1])
@@ -150,7 +175,7 @@ def _step(graph: Graph, sizes: Mapping[str, int], styles: int) -> None:
     counts = graph.linear("filler.decoder_counts", _coded_counts(graph), input_range=1.0)
     inputs = graph.op("Add", graph.op("Add", gaps, previous), counts)
     hidden, cell = (graph.input(name, np.float32, ["batch", size]) for name in ("hidden", "cell"))
-    hidden, cell = graph.lstm_step("filler.decoder", inputs, hidden, cell)
+    hidden, cell = lstm_step(graph, "filler.decoder", inputs, hidden, cell)
     top = graph.op("Relu", graph.linear("filler.hidden", graph.op("Concat", hidden, inputs, axis=1)))
     graph.output("scores", graph.op("LogSoftmax", graph.linear("filler.output", top)))
     graph.output("new_hidden", hidden)
@@ -159,7 +184,7 @@ def _step(graph: Graph, sizes: Mapping[str, int], styles: int) -> None:
 
 def _read(graph: Graph, sizes: Mapping[str, int], styles: int) -> None:
     """`WordingChooser.read`, with the likeliest tags."""
-    states = graph.lstm("chooser.reader", *_tokens(graph, "chooser.tokens")).outputs
+    states = lstm(graph, "chooser.reader", *_tokens(graph, "chooser.tokens"))
     logits = graph.linear("chooser.tagger", graph.op("Relu", graph.linear("chooser.tag_hidden", states)))
     graph.output("states", states)
     graph.output("tags", graph.op("ArgMax", logits, axis=2, keepdims=0), np.int64)

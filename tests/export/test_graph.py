@@ -8,6 +8,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from fairseq_styleeq.export import write_bundle
 from fairseq_styleeq.export.calibration import measure_input_ranges
 from fairseq_styleeq.export.graph import Graph, read_weights
+from fairseq_styleeq.export.lstm import lstm, lstm_step
 from fairseq_styleeq.runtime.bundle import start_session
 
 TOKENS = np.random.default_rng(0).integers(0, 50, (6, 7))
@@ -50,7 +51,7 @@ def build(model, *, quantize, weights=None):
     x = graph.embedding("embed.weight", graph.input("tokens", np.int64, ["batch", "time"]))
     lengths = graph.input("lengths", np.int64, ["batch"])
     for layer in range(2):
-        x = graph.lstm("lstm", x, lengths, layer=layer).outputs
+        x = lstm(graph, "lstm", x, lengths, layer=layer)
     x = graph.op("Tanh", graph.linear("hidden", graph.layer_norm("norm", x)))
     graph.output("scores", graph.linear("output", x, weight="embed.weight", input_range=1.0))
     return graph.serialize()
@@ -60,6 +61,10 @@ def run(content, rows=slice(None)):
     return start_session(content).run(None, {"tokens": TOKENS[rows], "lengths": LENGTHS[rows]})[0]
 
 
+def weight_bytes(content):
+    return sum(len(tensor.raw_data) for tensor in onnx.load_model_from_string(content).graph.initializer)
+
+
 def test_float_graph_equals_torch(model):
     np.testing.assert_allclose(run(build(model, quantize=False)), run_torch(model), atol=1e-4)
 
@@ -67,7 +72,7 @@ def test_float_graph_equals_torch(model):
 def test_int8_graph_is_close_to_torch_and_smaller(model):
     content, expected = build(model, quantize=True), run_torch(model)
     assert 0 < np.linalg.norm(run(content) - expected) < 0.04 * np.linalg.norm(expected)
-    assert len(content) < 0.5 * len(build(model, quantize=False))
+    assert weight_bytes(content) < 0.5 * weight_bytes(build(model, quantize=False))
 
 
 def test_int8_scores_do_not_depend_on_the_batch(model):
@@ -79,20 +84,19 @@ def test_int8_scores_do_not_depend_on_the_batch(model):
 def test_multiplied_weights_cannot_overflow_16_bits(model):
     tensors = onnx.load_model_from_string(build(model, quantize=True)).graph.initializer
     peaks = {tensor.name: np.abs(onnx.numpy_helper.to_array(tensor)).max() for tensor in tensors}
-    for name in ("hidden.weight", "embed.weight"):
+    for name in ("hidden.weight", "embed.weight", "lstm.weight_ih_l0", "lstm.weight_hh_l1_reverse"):
         assert 2 * 255 * int(peaks[name]) < 2**15
-    assert peaks["lstm.weight_ih_l0"] == 127
 
 
 @pytest.mark.parametrize(("quantize", "tolerance"), [(False, 1e-5), (True, 0.02)])
 def test_lstm_step_equals_torch(quantize, tolerance):
     torch.manual_seed(1)
-    lstm = nn.ModuleDict({"rnn": nn.LSTM(8, 12)}).requires_grad_(False)
+    layers = nn.ModuleDict({"rnn": nn.LSTM(8, 12)}).requires_grad_(False)
     x, hidden, cell = torch.randn(5, 8), torch.randn(5, 12).tanh(), torch.randn(5, 12)
-    _, expected = lstm["rnn"](x[None], (hidden[None], cell[None]))
+    _, expected = layers["rnn"](x[None], (hidden[None], cell[None]))
     feed = {"x": x.numpy(), "hidden": hidden.numpy(), "cell": cell.numpy()}
-    graph = Graph(arrays(lstm), quantize=quantize, input_ranges={"rnn": 4.0})
-    state = graph.lstm_step("rnn", *(graph.input(name, np.float32, feed[name].shape) for name in feed))
+    graph = Graph(arrays(layers), quantize=quantize, input_ranges={"rnn": 4.0})
+    state = lstm_step(graph, "rnn", *(graph.input(name, np.float32, feed[name].shape) for name in feed))
     graph.output("new_hidden", state[0])
     graph.output("new_cell", state[1])
     actual = start_session(graph.serialize()).run(None, feed)
