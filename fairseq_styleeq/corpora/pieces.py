@@ -10,7 +10,7 @@ from typing import Any
 
 from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.search.vocabulary import PLACEHOLDERS
-from fairseq_styleeq.text.subwords import JOIN, Subwords, Tokenizer, is_word, plain_tokens
+from fairseq_styleeq.text.subwords import JOIN, Subwords, Tokenizer, is_wordlike, plain_tokens
 
 #: A piece rarer than this is written as its parts instead.
 _LEAST_COUNT = 12
@@ -38,7 +38,7 @@ def learn_merges(tokens: Mapping[str, int], merges: int) -> list[str]:
 
     words: Counter[str] = Counter()
     for token, count in tokens.items():
-        if is_word(token):
+        if is_wordlike(token):
             words[token.strip(JOIN)] += count
     codes = io.StringIO()
     with contextlib.redirect_stderr(io.StringIO()):  # its progress bar

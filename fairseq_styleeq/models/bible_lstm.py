@@ -3,7 +3,7 @@
 Three layers of 512 on each side, a bidirectional encoder with residual connections, and Bahdanau's attention.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -19,16 +19,17 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
+from fairseq_styleeq.models.options import option
 
 State = dict[str, Tensor]
 
 
 @dataclass
 class BibleLstmConfig(FairseqDataclass):
-    embed_dim: int = field(default=512, metadata={"help": "size of the embeddings"})
-    hidden_dim: int = field(default=512, metadata={"help": "size of each LSTM, and of the attention"})
-    layers: int = field(default=3, metadata={"help": "layers of the encoder, and of the decoder"})
-    dropout: float = field(default=0.3, metadata={"help": "dropout between layers"})
+    embed_dim: int = option(512, "size of the embeddings")
+    hidden_dim: int = option(512, "size of each LSTM, and of the attention")
+    layers: int = option(3, "layers of the encoder, and of the decoder")
+    dropout: float = option(0.3, "dropout between layers")
 
 
 @register_model("bible_lstm", dataclass=BibleLstmConfig)

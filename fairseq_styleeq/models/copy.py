@@ -1,7 +1,7 @@
 """The architecture ``styleeq_copy``. Its layers are in `copy_network`, and its criterion in `copy_loss`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -12,9 +12,10 @@ from torch.nn import functional
 
 from fairseq_styleeq.models.copy_network import Decoder, Encoded, Encoder, LstmState, Prediction
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
+from fairseq_styleeq.models.options import option
 from fairseq_styleeq.search.budget import AUTO, COSTS
 from fairseq_styleeq.search.cursor import trace
-from fairseq_styleeq.search.vocabulary import START, Vocabulary
+from fairseq_styleeq.search.vocabulary import START, PieceVocabulary
 
 STYLE_SCALE = 4  # as with embeddings, a scale makes Adam's steps count for more
 SMALLEST_PROBABILITY = 1e-12
@@ -22,21 +23,17 @@ SMALLEST_PROBABILITY = 1e-12
 _ALL = slice(None)
 
 
-def _option(default: Any, text: str) -> Any:
-    return field(default=default, metadata={"help": text})
-
-
 @dataclass
 class CopyConfig(FairseqDataclass):
-    embed_dim: int = _option(256, "size of the tied embeddings and of the attention")
-    encoder_hidden: int = _option(192, "size of each direction of the encoder")
-    encoder_layers: int = _option(2, "bidirectional layers")
-    decoder_hidden: int = _option(384, "size of the decoder's LSTM")
-    inner_dim: int = _option(768, "size of the decoder's feed-forward layer")
-    dropout: float = _option(0.0, "dropout on the embeddings")
-    counts_share: float = _option(0.2, "share of training pairs that show some of the target's counts")
-    source_versions: int = _option(0, "classes of the guess at the source's style; 0 is one for each style")
-    adapter_dim: int = _option(0, "train only the last style: its vector, and a new layer of this size")
+    embed_dim: int = option(256, "size of the tied embeddings and of the attention")
+    encoder_hidden: int = option(192, "size of each direction of the encoder")
+    encoder_layers: int = option(2, "bidirectional layers")
+    decoder_hidden: int = option(384, "size of the decoder's LSTM")
+    inner_dim: int = option(768, "size of the decoder's feed-forward layer")
+    dropout: float = option(0.0, "dropout on the embeddings")
+    counts_share: float = option(0.2, "share of training pairs that show some of the target's counts")
+    source_versions: int = option(0, "classes of the guess at the source's style; 0 is one for each style")
+    adapter_dim: int = option(0, "train only the last style: its vector, and a new layer of this size")
 
 
 @register_model("styleeq_copy", dataclass=CopyConfig)
@@ -50,7 +47,7 @@ class CopyModel(BaseFairseqModel):
     folded: Tensor
     costs: Tensor
 
-    def __init__(self, cfg: CopyConfig, vocabulary: Vocabulary, styles: int) -> None:
+    def __init__(self, cfg: CopyConfig, vocabulary: PieceVocabulary, styles: int) -> None:
         super().__init__()
         self.cfg = cfg
         dim = cfg.embed_dim

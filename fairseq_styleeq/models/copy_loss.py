@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -15,6 +15,7 @@ from torch.nn import functional
 from fairseq_styleeq.corpora.parallel import MISSING
 from fairseq_styleeq.models.copy import SMALLEST_PROBABILITY, CopyModel
 from fairseq_styleeq.models.copy_network import MASKED
+from fairseq_styleeq.models.options import option
 from fairseq_styleeq.search.vocabulary import PAD
 
 _SIZE_STEP = 128  # matrix products are compiled for each shape, so shapes should recur
@@ -22,9 +23,8 @@ _SIZE_STEP = 128  # matrix products are compiled for each shape, so shapes shoul
 
 @dataclass
 class CopyLossConfig(FairseqDataclass):
-    sampled_pieces: int = field(
-        default=0,
-        metadata={"help": "train the softmax on a batch's own pieces and this many others; 0 is all"},
+    sampled_pieces: int = option(
+        0, "train the softmax on a batch's own pieces and this many others; 0 is all"
     )
 
 

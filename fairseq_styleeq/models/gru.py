@@ -1,6 +1,6 @@
 """`styleeq_gru` and `styleeq_genre_gru`, as Gero et al. (2019) give them in section 3.3."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -14,6 +14,7 @@ from fairseq_styleeq.controls.wordlists import CONTROLS
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.models.controlled import ControlledModel, Output, log_probabilities
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
+from fairseq_styleeq.models.options import option
 from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.search.stepping import Step, Stepper
 
@@ -23,24 +24,24 @@ _HIGHEST_COUNT = 20
 
 @dataclass
 class _SharedConfig(FairseqDataclass):
-    encoder_embed_dim: int = field(default=128, metadata={"help": "size of the content words' embeddings"})
-    lemma_embed_dim: int = field(default=128, metadata={"help": "size of the lemmas' embeddings"})
-    tag_embed_dim: int = field(default=64, metadata={"help": "size of the fine tags' embeddings"})
-    coarse_tag_embed_dim: int = field(default=32, metadata={"help": "size of the coarse tags' embeddings"})
-    decoder_embed_dim: int = field(default=512, metadata={"help": "size of the output words' embeddings"})
-    hidden_size: int = field(default=512, metadata={"help": "size of the GRUs and the perceptron"})
-    layers: int = field(default=2, metadata={"help": "layers of each GRU"})
-    dropout: float = field(default=0.25, metadata={"help": "dropout on embeddings, GRUs and the perceptron"})
+    encoder_embed_dim: int = option(128, "size of the content words' embeddings")
+    lemma_embed_dim: int = option(128, "size of the lemmas' embeddings")
+    tag_embed_dim: int = option(64, "size of the fine tags' embeddings")
+    coarse_tag_embed_dim: int = option(32, "size of the coarse tags' embeddings")
+    decoder_embed_dim: int = option(512, "size of the output words' embeddings")
+    hidden_size: int = option(512, "size of the GRUs and the perceptron")
+    layers: int = option(2, "layers of each GRU")
+    dropout: float = option(0.25, "dropout on embeddings, GRUs and the perceptron")
 
 
 @dataclass
 class GRUConfig(_SharedConfig):
-    control_embed_dim: int = field(default=50, metadata={"help": "size of each control's embeddings"})
+    control_embed_dim: int = option(50, "size of each control's embeddings")
 
 
 @dataclass
 class GenreGRUConfig(_SharedConfig):
-    genre_embed_dim: int = field(default=850, metadata={"help": "size of the styles' embeddings"})
+    genre_embed_dim: int = option(850, "size of the styles' embeddings")
 
 
 class _PaperModel(ControlledModel):

@@ -7,7 +7,7 @@ tables.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -15,6 +15,8 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.optim import FairseqOptimizer, register_optimizer
 from omegaconf import II
 from torch import Tensor, nn
+
+from fairseq_styleeq.models.options import option
 
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 _NEWTON_SCHULZ_STEPS = 5
@@ -96,8 +98,8 @@ def _adam_update(gradient: Tensor, state: dict[str, Any]) -> Tensor:
 
 @dataclass
 class MuonConfig(FairseqDataclass):
-    muon_momentum: float = field(default=0.95, metadata={"help": "momentum of the hidden matrices"})
-    weight_decay: float = field(default=0.0, metadata={"help": "decoupled weight decay of all matrices"})
+    muon_momentum: float = option(0.95, "momentum of the hidden matrices")
+    weight_decay: float = option(0.0, "decoupled weight decay of all matrices")
     lr: list[float] = II("optimization.lr")  # noqa: RUF009
 
 

@@ -2,7 +2,7 @@
 
 # fairseq cannot make a flag from `str | None`.
 # ruff: noqa: UP045
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Optional
 
 import torch
@@ -14,6 +14,7 @@ from fairseq_styleeq.controls.vocabulary import PAD
 from fairseq_styleeq.controls.wordlists import CONTROLS
 from fairseq_styleeq.models.controlled import ControlledModel, Output, log_probabilities
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
+from fairseq_styleeq.models.options import option
 from fairseq_styleeq.models.slot_networks import GapFiller, State, WordingChooser
 from fairseq_styleeq.models.slot_start import start_from_checkpoint, start_from_vectors
 from fairseq_styleeq.search.beam import Floats
@@ -29,24 +30,19 @@ _TAG_WEIGHT = 0.3
 
 @dataclass
 class SlotConfig(FairseqDataclass):
-    encoder_embed_dim: int = field(default=160, metadata={"help": "size of the gap filler's word embeddings"})
-    encoder_hidden_size: int = field(default=192, metadata={"help": "size of each direction of its encoder"})
-    encoder_layers: int = field(default=2, metadata={"help": "layers of its encoder"})
-    decoder_hidden_size: int = field(default=256, metadata={"help": "size of its decoder"})
-    chooser_embed_dim: int = field(
-        default=112, metadata={"help": "size of the wording chooser's word embeddings"}
+    encoder_embed_dim: int = option(160, "size of the gap filler's word embeddings")
+    encoder_hidden_size: int = option(192, "size of each direction of its encoder")
+    encoder_layers: int = option(2, "layers of its encoder")
+    decoder_hidden_size: int = option(256, "size of its decoder")
+    chooser_embed_dim: int = option(112, "size of the wording chooser's word embeddings")
+    chooser_hidden_size: int = option(192, "size of each direction of its reader")
+    dropout: float = option(0.1, "dropout on embeddings and encoder states")
+    word_vectors: Optional[str] = option(
+        None, "start the word embeddings from this file, in word2vec's text format"
     )
-    chooser_hidden_size: int = field(default=192, metadata={"help": "size of each direction of its reader"})
-    dropout: float = field(default=0.1, metadata={"help": "dropout on embeddings and encoder states"})
-    word_vectors: Optional[str] = field(
-        default=None, metadata={"help": "start the word embeddings from this file, in word2vec's text format"}
-    )
-    gaps_from: Optional[str] = field(
-        default=None, metadata={"help": "start the gap filler from this checkpoint"}
-    )
-    wordings_from: Optional[str] = field(
-        default=None,
-        metadata={"help": "start the wording chooser from this checkpoint, whose inventory may differ"},
+    gaps_from: Optional[str] = option(None, "start the gap filler from this checkpoint")
+    wordings_from: Optional[str] = option(
+        None, "start the wording chooser from this checkpoint, whose inventory may differ"
     )
 
 

@@ -9,7 +9,7 @@ from fairseq_styleeq.runtime.bundle import Bundle
 from fairseq_styleeq.search.beam import Floats, Ints
 from fairseq_styleeq.search.budget import AUTO, Budget, spend
 from fairseq_styleeq.search.cursor import Cursor
-from fairseq_styleeq.search.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
+from fairseq_styleeq.search.vocabulary import END, PAD, START, UNKNOWN, PieceVocabulary
 
 _ENCODED = ("states", "values", "keys", "pointer_keys", "summary")
 _WIDTH_STEP = 16
@@ -38,7 +38,7 @@ class CopySpace:
     def __init__(
         self,
         bundle: Bundle,
-        vocabulary: Vocabulary,
+        vocabulary: PieceVocabulary,
         sources: Sequence[Sequence[int]],
         *,
         style: Mapping[str, Floats],

@@ -21,7 +21,7 @@ from fairseq_styleeq.runtime.records import Request, Rewrite, Style
 from fairseq_styleeq.search.beam import Floats, Hypothesis, beam_search
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.search.guards import KnownWords, find_faults
-from fairseq_styleeq.search.vocabulary import Vocabulary
+from fairseq_styleeq.search.vocabulary import PieceVocabulary
 from fairseq_styleeq.text.subwords import plain_words
 from fairseq_styleeq.text.tokens import tokenize, words
 
@@ -72,8 +72,8 @@ class ParallelEngine:
         }
 
     @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(**self._bundle.json("pieces"))
+    def _vocabulary(self) -> PieceVocabulary:
+        return PieceVocabulary(**self._bundle.json("pieces"))
 
     @cached_property
     def _known(self) -> dict[str, KnownWords]:

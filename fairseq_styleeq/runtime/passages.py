@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from fairseq_styleeq.search.guards import KnownWords
-from fairseq_styleeq.search.vocabulary import PLACEHOLDERS, UNKNOWN, Vocabulary, placeholder_kind
+from fairseq_styleeq.search.vocabulary import PLACEHOLDERS, UNKNOWN, PieceVocabulary, placeholder_kind
 from fairseq_styleeq.text.subwords import JOIN, join_pieces, mark_joins, plain_tokens, plain_words
 
 LONGEST_PASSAGE = 100  # pieces
@@ -43,7 +43,9 @@ class Passage:
 class PassageReader:
     """Cuts text into passages. `keep_words` are held back too."""
 
-    def __init__(self, vocabulary: Vocabulary, known: KnownWords, *, keep_words: Iterable[str] = ()) -> None:
+    def __init__(
+        self, vocabulary: PieceVocabulary, known: KnownWords, *, keep_words: Iterable[str] = ()
+    ) -> None:
         self._vocabulary, self._known = vocabulary, known
         self._patterns = [_TITLE] + [
             re.compile(rf"(?<!\w){re.escape(word.translate(_STRAIGHT))}(?!\w)", re.IGNORECASE)
@@ -120,7 +122,9 @@ class PassageReader:
         )
 
 
-def write_passage(passage: Passage, pieces: Sequence[int], vocabulary: Vocabulary, *, is_whole: bool) -> str:
+def write_passage(
+    passage: Passage, pieces: Sequence[int], vocabulary: PieceVocabulary, *, is_whole: bool
+) -> str:
     """The text of a model's output `pieces`, made to open and close as its source does.
 
     Verses run on into each other, so the model may end a sentence with a comma or leave a quotation open. A

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fairseq_styleeq.search.beam import Ints
 from fairseq_styleeq.search.budget import UNLISTED, word_classes
-from fairseq_styleeq.text.subwords import JOIN, Subwords, continues_word, is_word
+from fairseq_styleeq.text.subwords import JOIN, Subwords, continues_word, is_wordlike
 from fairseq_styleeq.text.tokens import CLITICS, STOPS, normalize
 
 SPECIALS = ("<s>", "<pad>", "</s>", "<unk>")
@@ -32,7 +32,7 @@ def placeholder_kind(word: str) -> str:
     return "name" if word[0].isupper() else "word"
 
 
-class Vocabulary:
+class PieceVocabulary:
     """Pieces by id. `symbols` is the dictionary without its tags."""
 
     def __init__(self, symbols: Sequence[str], merges: Sequence[str]) -> None:
@@ -66,7 +66,7 @@ class Vocabulary:
     def ends_content(self) -> NDArray[np.bool_]:
         """For each id, whether it completes a word that is on no control's list."""
         return (
-            np.array([is_word(symbol) for symbol in self.symbols])
+            np.array([is_wordlike(symbol) for symbol in self.symbols])
             & ~self.continues
             & (self.classes == UNLISTED)
         )
@@ -90,7 +90,7 @@ class Vocabulary:
         norms = [normalize(symbol.strip(JOIN)) for symbol in self.symbols]
         is_token = [
             JOIN not in symbol
-            or not is_word(symbol)
+            or not is_wordlike(symbol)
             or (norm in (*CLITICS, "not") and not continues_word(symbol))
             for symbol, norm in zip(self.symbols, norms, strict=True)
         ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from fairseq_styleeq.search.budget import UNLISTED
-from fairseq_styleeq.search.vocabulary import PLACEHOLDERS, Vocabulary, placeholder_kind
+from fairseq_styleeq.search.vocabulary import PLACEHOLDERS, PieceVocabulary, placeholder_kind
 from fairseq_styleeq.text.subwords import JOIN
 
 Pieces = list[int]
@@ -21,7 +21,7 @@ _LENGTH_RATIO = 1.6
 class PairNoise:
     """Swaps words in a pair, or cuts a sentence out of it. Pieces come without tag and end."""
 
-    def __init__(self, vocabulary: Vocabulary, swap_words: Sequence[str]) -> None:
+    def __init__(self, vocabulary: PieceVocabulary, swap_words: Sequence[str]) -> None:
         self._vocabulary = vocabulary
         self._continues: list[bool] = vocabulary.continues.tolist()
         self._swap_words = {

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,31 +21,28 @@ from fairseq_styleeq.corpora.pieces import TOKENIZERS
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 from fairseq_styleeq.models.copy import CopyModel
 from fairseq_styleeq.models.copy_stepper import stepper
-from fairseq_styleeq.search.vocabulary import END, Vocabulary, style_tag
+from fairseq_styleeq.models.options import option
+from fairseq_styleeq.search.vocabulary import END, PieceVocabulary, style_tag
 from fairseq_styleeq.tasks.pair_dataset import Noise, PairDataset, Pairs, all_pairs, make_pairs, sample_pairs
 from fairseq_styleeq.tasks.pair_noise import PairNoise
 from fairseq_styleeq.text.subwords import join_pieces
 
 
-def _option(default: Any, text: str) -> Any:
-    return field(default=default, metadata={"help": text})
-
-
 @dataclass
 class StyleTranslationConfig(FairseqDataclass):
-    data: str = _option(MISSING, "the bin folder that preprocess/bible.py wrote")
-    directions: str = _option("all:all", "rows layout: the pairs to use, as SOURCE:TARGET[=WEIGHT],...")
-    epoch_pairs: int = _option(
+    data: str = option(MISSING, "the bin folder that preprocess/bible.py wrote")
+    directions: str = option("all:all", "rows layout: the pairs to use, as SOURCE:TARGET[=WEIGHT],...")
+    epoch_pairs: int = option(
         0, "rows layout: draw this many pairs an epoch, by weight; 0 takes each pair once"
     )
-    valid_pairs: int = _option(0, "rows layout: validate on this many pairs, drawn by weight; 0 takes all")
-    max_pieces: int = _option(100, "cut training texts to this many pieces")
-    swap_share: float = _option(0.0, "share of training pairs in which rare words are swapped on both sides")
-    cut_share: float = _option(
+    valid_pairs: int = option(0, "rows layout: validate on this many pairs, drawn by weight; 0 takes all")
+    max_pieces: int = option(100, "cut training texts to this many pieces")
+    swap_share: float = option(0.0, "share of training pairs in which rare words are swapped on both sides")
+    cut_share: float = option(
         0.0, "share of training pairs that are cut down to one sentence, where they can be"
     )
-    autocast: bool = _option(False, "compute training steps in bfloat16; fast on CPUs with avx512_bf16")
-    target_style: str = _option("", "fairseq-interactive: the style for lines that do not start with a tag")
+    autocast: bool = option(False, "compute training steps in bfloat16; fast on CPUs with avx512_bf16")
+    target_style: str = option("", "fairseq-interactive: the style for lines that do not start with a tag")
     num_shards: int = II("dataset.num_shards")
     shard_id: int = II("dataset.shard_id")
     seed: int = II("common.seed")
@@ -74,7 +71,7 @@ class StyleTranslationTask(FairseqTask):
         super().__init__(cfg)
         self.dictionary = dictionary
         self.info = info
-        self.vocabulary = Vocabulary(dictionary.symbols[: -len(info.styles)], info.merges)
+        self.vocabulary = PieceVocabulary(dictionary.symbols[: -len(info.styles)], info.merges)
         if dictionary.symbols[len(self.vocabulary) :] != [style_tag(name) for name in info.names]:
             raise StyleEQError(
                 f"the dictionary in {cfg.data} does not match its corpus.json; prepare it again"

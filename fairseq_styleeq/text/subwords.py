@@ -35,7 +35,7 @@ def plain_words(text: str) -> list[str]:
     return [token for token in plain_tokens(text) if token[-1].isalnum()]
 
 
-def is_word(token: str) -> bool:
+def is_wordlike(token: str) -> bool:
     """Whether a token or piece, apart from its marks, is more than punctuation."""
     return any(character.isalnum() for character in token)
 
@@ -48,7 +48,7 @@ def mark_joins(text: str, tokens: Sequence[str]) -> list[str]:
         start = text.index(token, end)
         piece = token.replace(JOIN, _ESCAPED_JOIN)
         if marked and start == end:
-            if token[0].isalnum() and not is_word(tokens[index - 1]):
+            if token[0].isalnum() and not is_wordlike(tokens[index - 1]):
                 marked[-1] += JOIN
             else:
                 piece = JOIN + piece
@@ -64,7 +64,7 @@ def join_pieces(pieces: Iterable[str]) -> str:
 
 def continues_word(piece: str) -> bool:
     """Whether `piece` is a part of a word, and not the last."""
-    return piece.endswith(JOIN) and is_word(piece)
+    return piece.endswith(JOIN) and is_wordlike(piece)
 
 
 class Subwords:
@@ -88,7 +88,7 @@ class Subwords:
     def _split_token(self, token: str) -> tuple[str, ...]:
         """The pieces of one marked token."""
         word = token.strip(JOIN)
-        if not is_word(word) or _ESCAPED_JOIN in word or token in (self._vocabulary or ()):
+        if not is_wordlike(word) or _ESCAPED_JOIN in word or token in (self._vocabulary or ()):
             return (token,)
         symbols = self._merge([*word[:-1], word[-1] + _END_OF_WORD])
         pieces: list[str] = []

@@ -5,13 +5,13 @@ import pytest
 from fairseq_styleeq.corpora.pieces import learn_dictionary, learn_merges
 from fairseq_styleeq.runtime.passages import LONGEST_PASSAGE, PassageReader, write_passage
 from fairseq_styleeq.search.guards import KnownWords
-from fairseq_styleeq.search.vocabulary import SPECIALS, Vocabulary
+from fairseq_styleeq.search.vocabulary import SPECIALS, PieceVocabulary
 from fairseq_styleeq.text.subwords import mark_joins, plain_tokens, plain_words
 
 CORPUS = 'He said, "the king\'s men paid (for the bread); and he did mark it."'
 TOKENS = Counter(mark_joins(CORPUS, plain_tokens(CORPUS)) * 20)
 MERGES = learn_merges(TOKENS, 50)
-VOCABULARY = Vocabulary([*SPECIALS, *learn_dictionary(TOKENS, MERGES)], MERGES)
+VOCABULARY = PieceVocabulary([*SPECIALS, *learn_dictionary(TOKENS, MERGES)], MERGES)
 READER = PassageReader(VOCABULARY, KnownWords({word: [1] for word in plain_words(CORPUS)}, 0))
 
 

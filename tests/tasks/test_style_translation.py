@@ -10,7 +10,7 @@ import fairseq_styleeq.plugin  # noqa: F401
 from fairseq_styleeq.corpora.bible import verse_pairs
 from fairseq_styleeq.corpora.bible_recipe import prepare_bible
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.search.vocabulary import Vocabulary
+from fairseq_styleeq.search.vocabulary import PieceVocabulary
 from fairseq_styleeq.tasks.pair_dataset import sample_pairs
 from fairseq_styleeq.tasks.pair_noise import PairNoise
 from fairseq_styleeq.tasks.style_translation import StyleTranslationConfig, StyleTranslationTask
@@ -87,7 +87,7 @@ def test_directions_are_drawn_by_weight_among_the_verses_that_exist():
 
 
 def noisy(toy, change, source, target, seed):
-    vocabulary: Vocabulary = StyleTranslationTask.setup_task(
+    vocabulary: PieceVocabulary = StyleTranslationTask.setup_task(
         StyleTranslationConfig(data=str(toy.data()))
     ).vocabulary
     sides = [vocabulary.lookup(vocabulary.subwords.encode(text)) for text in (source, target)]

@@ -2,41 +2,39 @@
 
 # fairseq cannot make a flag from `str | None`.
 # ruff: noqa: UP045
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Optional
+from typing import Optional
 
 from fairseq.dataclass import FairseqDataclass
 from omegaconf import II, MISSING
 
-
-def _option(default: Any, text: str) -> Any:
-    return field(default=default, metadata={"help": text})
+from fairseq_styleeq.models.options import option
 
 
 @dataclass
 class StyleEQConfig(FairseqDataclass):
-    data: str = _option(MISSING, "the bin folder of `styleeq prepare`, after fairseq-preprocess")
+    data: str = option(MISSING, "the bin folder of `styleeq prepare`, after fairseq-preprocess")
 
-    vocabulary_size: int = _option(18000, "the commonest words that get an embedding; the rest are copied")
-    objectives: str = _option("gaps,wordings", "styleeq_slot: the networks to train, of gaps and wordings")
-    wordings: Optional[str] = _option(
+    vocabulary_size: int = option(18000, "the commonest words that get an embedding; the rest are copied")
+    objectives: str = option("gaps,wordings", "styleeq_slot: the networks to train, of gaps and wordings")
+    wordings: Optional[str] = option(
         None, "styleeq_slot: files of further interchangeable wordings, between commas"
     )
-    only_styles: bool = _option(False, "styleeq_slot: train the styles' own vectors and nothing else")
-    autocast: bool = _option(False, "compute training steps in bfloat16; fast on CPUs with avx512_bf16")
-    eval_bleu: bool = _option(
+    only_styles: bool = option(False, "styleeq_slot: train the styles' own vectors and nothing else")
+    autocast: bool = option(False, "compute training steps in bfloat16; fast on CPUs with avx512_bf16")
+    eval_bleu: bool = option(
         False, "log the BLEU of reconstruction; on by itself with --best-checkpoint-metric bleu"
     )
-    eval_bleu_beam: int = _option(1, "the beam for that")
-    held_out_sentences: int = _option(
+    eval_bleu_beam: int = option(1, "the beam for that")
+    held_out_sentences: int = option(
         0, "use this many evenly spaced sentences of valid and test; 0 takes all"
     )
 
-    target_style: Optional[str] = _option(None, "transfer to this style instead of reconstructing")
-    set_counts: Optional[str] = _option(None, "counts to set, as NAME=N, NAME=+N or NAME=-N between commas")
-    siblings: int = _option(16, "transfer with the counts of this many siblings; 0 goes by the style alone")
-    no_enforce_counts: bool = _option(False, "only tell the model the counts, as the paper does")
+    target_style: Optional[str] = option(None, "transfer to this style instead of reconstructing")
+    set_counts: Optional[str] = option(None, "counts to set, as NAME=N, NAME=+N or NAME=-N between commas")
+    siblings: int = option(16, "transfer with the counts of this many siblings; 0 goes by the style alone")
+    no_enforce_counts: bool = option(False, "only tell the model the counts, as the paper does")
 
     seed: int = II("common.seed")
     train_subset: str = II("dataset.train_subset")
