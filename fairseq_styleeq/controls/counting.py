@@ -29,12 +29,12 @@ def check_settings(settings: Mapping[str, int | str]) -> dict[str, int | str]:
     """
     checked: dict[str, int | str] = {}
     for name, value in settings.items():
-        control = find_control(name)
-        if type(value) is int and 0 <= value <= 9999:
-            checked[control.name] = value
+        if type(value) is int and 0 <= value <= 9999 and name in _ZERO:
+            checked[name] = value
             continue
+        control = find_control(name)
         text = str(value).strip()
-        if not re.fullmatch(r"[+-]?[0-9]{1,4}", text) or isinstance(value, int):
+        if not re.fullmatch(r"[+-]?[0-9]{1,4}", text) or (isinstance(value, int) and text[0] == "-"):
             raise StyleEQError(
                 f"{control.name} cannot be {value!r}; give a count up to 9999, or a change such as '-1'"
             )

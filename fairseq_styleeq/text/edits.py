@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from fairseq_styleeq.text.passages import Edit
 
-_WORD = re.compile(r"[\w\ue000-\uf8ff]+(?:['’-][\w\ue000-\uf8ff]+)*|-{2,}|[—–]+|\.{3}|\S")
+_WORD = re.compile(r"([\w\ue000-\uf8ff]+(?:['’-][\w\ue000-\uf8ff]+)*|-{2,}|[—–]+|\.{3}|\S)")
 _PLAIN = str.maketrans("“”‘’`", "\"\"'''")
 
 
@@ -27,10 +29,10 @@ class _Words:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        matches = list(_WORD.finditer(text.translate(_PLAIN)))
-        self.starts = [match.start() for match in matches] + [len(text)]
-        self.ends = [match.end() for match in matches]
-        self.keys = [_key(match[0]) for match in matches]
+        parts = _WORD.split(text.translate(_PLAIN))  # a space, a word, a space, ...
+        borders = list(accumulate(map(len, parts)))
+        self.starts, self.ends = borders[::2], borders[1::2]
+        self.keys = list(map(_key, parts[1::2]))
 
     def around(self, first: int, last: int) -> tuple[int, int]:
         """The characters of the words from `first` to `last`, with the space on both sides."""
@@ -90,6 +92,7 @@ def find_edits(source: str, output: str, cost: Callable[[Edit], int | None]) -> 
     return [edit for way in chosen.values() for edit in way]
 
 
+@lru_cache(maxsize=1 << 15)
 def _key(word: str) -> str:
     return "--" if word[0] in "-—–" else word.replace("…", "...")
 

@@ -7,7 +7,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 CLITICS = frozenset({"n't", "'ll", "'d", "'m", "'re", "'ve", "'s"})
@@ -23,7 +23,8 @@ STOPS = frozenset({".", "!", "?", "..."})
 _LETTERS = r"[\w\u0300-\u036f\u00ad\ue000-\uf8ff]+"
 _TOKEN = re.compile(
     rf"""
-      (?:https?://|www\.)[^\s<>"“”]*[\w/] | \w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+
+      [A-Za-z]+(?=[ ,;])  # most words; nothing below could make more of them
+    | (?:https?://|www\.)[^\s<>"“”]*[\w/] | \w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+
     | (?:Mrs?|Ms|Dr|St|Prof|Rev|Capt|Col|Gen|Lt|Sgt|Messrs|Mme|Mlle|Jr|Sr|viz|vs|cf)\.
     | (?:[A-Za-z]\.){{2,}}(?!\w) | [A-HJ-Z]\.(?=\s[A-Z]) | etc\.(?=,|\s[a-z])
     | {_LETTERS}(?:(?:[-‐‑'’ʼ]|(?<=\d)[.,:/](?=\d)|\.(?=[a-z]{{2}})){_LETTERS})*
@@ -49,29 +50,29 @@ class Token(NamedTuple):
     end: int
 
 
+_new_token = partial(tuple.__new__, Token)  # twice as fast as the constructor
+
+
 def tokenize(text: str) -> list[Token]:
     """Split `text`. Straight quotation marks get the norm of the curly mark that they stand for."""
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
-        spelt = match.group()
-        start, end = match.span()
-        if spelt in _DIRECTED:
-            opens = _opens(text, start, tokens[-1].norm if tokens else "")
-            tokens.append(Token(spelt, _DIRECTED[spelt][not opens], start, end))
-        elif spelt == "-" and text[start - 1 : start].isspace() and text[end : end + 1].isspace():
-            tokens.append(Token(spelt, "--", start, end))
-        else:
-            for part, norm in _split(spelt):
-                tokens.append(Token(part, norm, start, start + len(part)))
-                start += len(part)
+        start = match.start()
+        for spelt, norm in _split(match[0]) or _in_context(text, start, tokens[-1].norm if tokens else ""):
+            tokens.append(_new_token((spelt, norm, start, start := start + len(spelt))))
     return tokens
 
 
 def words(text: str) -> list[str]:
     """The norms of the tokens of `text`."""
-    return [token.norm for token in tokenize(text)]
+    norms: list[str] = []
+    for match in _TOKEN.finditer(text):
+        for _, norm in _split(match[0]) or _in_context(text, match.start(), norms[-1] if norms else ""):
+            norms.append(norm)
+    return norms
 
 
+@lru_cache(maxsize=1 << 15)
 def is_word(norm: str) -> bool:
     """Whether a token is a word or a number, rather than a mark."""
     return norm[0].isalnum() or norm[-1].isalnum()
@@ -107,12 +108,23 @@ def normalize_all(spellings: Sequence[str]) -> list[str]:
 
 @lru_cache(maxsize=1 << 15)
 def _split(spelt: str) -> tuple[tuple[str, str], ...]:
-    """A word and its clitics, each as spelt and with its norm."""
+    """A word and its clitics, each as spelt and with its norm; nothing for a mark that needs its context."""
+    if spelt in _DIRECTED or spelt == "-":
+        return ()
     clitics: list[str] = []
     while len(clitics) < 3 and (clitic := _CLITIC.search(spelt.translate(_APOSTROPHES))):
         clitics.insert(0, spelt[clitic.start() :])
         spelt = spelt[: clitic.start()]
     return tuple((part, normalize(part)) for part in (spelt, *clitics))
+
+
+def _in_context(text: str, place: int, previous: str) -> tuple[tuple[str, str]]:
+    """The straight quotation mark or hyphen at `place`, with its norm."""
+    mark = text[place]
+    if mark in _DIRECTED:
+        return ((mark, _DIRECTED[mark][not _opens(text, place, previous)]),)
+    is_dash = text[place - 1 : place].isspace() and text[place + 1 : place + 2].isspace()
+    return ((mark, "--" if is_dash else mark),)
 
 
 def _opens(text: str, place: int, previous: str) -> bool:

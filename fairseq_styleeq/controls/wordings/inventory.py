@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +86,7 @@ class Inventory:
         for slot in apply_rules(sentence):
             if self._known.issuperset([wording.key for wording in slot.wordings]):
                 slots.append(slot)
-        slots.sort(key=lambda slot: (slot.start, slot.end))
+        slots.sort(key=attrgetter("start", "end"))
         return [_bar_doubled_words(slot, sentence) for slot in slots]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from fairseq_styleeq.controls.wordings.sentence import Sentence
@@ -31,9 +31,13 @@ class Choice(NamedTuple):
 Finder = Callable[[Sentence, int], Choice | None]
 
 
-@cache
 def _key(name: str, case: str, option: str) -> str:
     return f"{name}/{case}:{option}" if case else f"{name}:{option}"
+
+
+@lru_cache(maxsize=1 << 13)
+def _wording(name: str, case: str, option: str, pieces: Pieces, writable: bool, doubtful: bool) -> Wording:
+    return Wording(_key(name, case, option), pieces, writable, doubtful)
 
 
 class Rule(NamedTuple):
@@ -51,22 +55,18 @@ class Rule(NamedTuple):
 
     def slot(self, choice: Choice, sentence: Sentence) -> Slot | None:
         """Return the slot for `choice`, or None if the sentence has none of its options."""
+        start, end, options, barred, case, doubtful = choice
         words = sentence.words
-        present = words[choice.start : choice.end]
-        for current, pieces in enumerate(choice.options.values()):
+        present = words[start:end]
+        for current, (own, pieces) in enumerate(options.items()):
             if len(pieces) == len(present) and present == [
                 words[p] if isinstance(p, int) else p for p in pieces
             ]:
-                wordings = tuple(
-                    Wording(
-                        _key(self.name, choice.case, name),
-                        way,
-                        place == current or name not in choice.barred,
-                        name in choice.doubtful,
-                    )
-                    for place, (name, way) in enumerate(choice.options.items())
-                )
-                return Slot(choice.start, choice.end, wordings, current) if len(wordings) > 1 else None
+                wordings = [
+                    _wording(self.name, case, name, way, name == own or name not in barred, name in doubtful)
+                    for name, way in options.items()
+                ]
+                return Slot(start, end, tuple(wordings), current) if len(wordings) > 1 else None
         return None
 
 
