@@ -68,17 +68,14 @@ def report_on(bundle: Bundle, name: str, *, trained: int, held_out: Sequence[Sou
         likelihoods = scores.likelihoods()
         others = likelihoods[:, model.rivals(style)].mean(axis=1)
         totals = np.zeros((len(batch), len(model.styles)))
-        for row in np.flatnonzero(scores.is_current).tolist():
-            index, slot, wording = scores.offered[row]
+        currents = np.flatnonzero(scores.is_current)
+        for row, (index, slot, wording) in zip(currents.tolist(), scores.offered(currents), strict=True):
             totals[index] += likelihoods[row]
             choices += 1
-            rows = [
-                other
-                for other in range(row - slot.current, row - slot.current + len(slot.wordings))
-                if other != row
-            ]
-            if rows:
-                rival = scores.offered[max(rows, key=others.__getitem__)][2]
+            first = row - slot.current
+            places = [place for place in range(len(slot.wordings)) if place != slot.current]
+            if places:
+                rival = slot.wordings[places[others[first + np.array(places)].argmax()]]
                 evidence[_show(batch[index], wording.pieces), _show(batch[index], rival.pieces)] += (
                     likelihoods[row, style] - others[row]
                 )

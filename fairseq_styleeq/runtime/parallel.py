@@ -4,26 +4,29 @@ Text is cut into passages, and each is searched. An output that breaks a guard i
 search runs again with a higher cost on every edit, and in the end the passage stays as it is.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from fairseq_styleeq.controls.counting import count_words, resolve_settings, sets_parse_count, unmet_settings
-from fairseq_styleeq.controls.wordlists import CONTROLS, describe_controls
+from fairseq_styleeq.controls.wordlists import describe_controls
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 from fairseq_styleeq.runtime.bundle import Bundle
 from fairseq_styleeq.runtime.copy_space import CopySpace, padded_width
 from fairseq_styleeq.runtime.passages import Passage, PassageReader, write_passage
 from fairseq_styleeq.runtime.records import Request, Rewrite, Style
+from fairseq_styleeq.runtime.tallies import count_texts, kept_controls
+from fairseq_styleeq.runtime.threads import on_threads
 from fairseq_styleeq.search.beam import Floats, Hypothesis, beam_search
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.search.guards import KnownWords, find_faults
 from fairseq_styleeq.search.vocabulary import PieceVocabulary
 from fairseq_styleeq.text.subwords import plain_words
-from fairseq_styleeq.text.tokens import tokenize, words
+from fairseq_styleeq.text.tokens import words
 
 #: What `export` records in a bundle; chosen on the development books.
 DEFAULT_SETTINGS = {
@@ -41,10 +44,6 @@ _RETRY_COSTS = (0.0, 1.0, 3.0)
 _COST_AT_HALF_STRENGTH = 1.0
 _WEAKEST_SEARCH = 0.1
 _WIDE_BEAM, _WIDE_MARGIN = 12, 14.0  # when counts are set, or alternatives asked for
-_KEPT_CONTROLS = {
-    "negation": ["negation"],
-    "pronouns": [control.name for control in CONTROLS if control.group == "pronouns" and control.words],
-}
 
 
 @dataclass
@@ -94,10 +93,10 @@ class ParallelEngine:
         if request.style not in self.styles:
             raise unknown_name("style", request.style, self.styles)
         reader = PassageReader(self._vocabulary, self._known[request.style], keep_words=request.keep_words)
-        requested = [
-            resolve_settings(request.counts, _count(text, request)) if request.counts else {}
-            for text in sentences
-        ]
+        requested: list[dict[str, int]] = [{}] * len(sentences)
+        if request.counts:
+            counted = count_texts(sentences, parses=sets_parse_count(request.counts))
+            requested = [resolve_settings(request.counts, counts) for counts in counted]
         jobs = [
             _plan(reader.read(text), each, request) for text, each in zip(sentences, requested, strict=True)
         ]
@@ -110,11 +109,13 @@ class ParallelEngine:
             jobs = [job for job in jobs if not _has_counts(job.passage.text, job.counts)]
         cost = _COST_AT_HALF_STRENGTH * (1 / max(strength, _WEAKEST_SEARCH) - 1)
         known = self._known[style]
+
+        def solve(batch: Sequence[_Job], cost: float) -> None:
+            for job, hypotheses in zip(batch, self._search(batch, request, known.style, cost), strict=True):
+                job.outputs = self._accept(job, hypotheses, known, _wanted(request))
+
         for extra in _RETRY_COSTS:
-            for batch in _batches([job for job in jobs if not job.outputs]):
-                found = self._search(batch, request, known.style, cost + extra)
-                for job, hypotheses in zip(batch, found, strict=True):
-                    job.outputs = self._accept(job, hypotheses, known, _wanted(request))
+            on_threads(partial(solve, cost=cost + extra), _batches([job for job in jobs if not job.outputs]))
         # Counts that cannot be had are reported as unmet, and the passage still gets its style.
         for job in (unmet := [job for job in jobs if not job.outputs and request.counts and job.counts]):
             job.counts = _kept_counts(job.passage.text, request)
@@ -126,6 +127,9 @@ class ParallelEngine:
     ) -> list[list[Hypothesis]]:
         settings, arrays = self.settings, self._style_arrays
         no_adapter = np.zeros((self._bundle.manifest["sizes"]["embed_dim"], 1), np.float32)
+        beam, margin = int(settings["beam"]), settings["margin"]
+        if request.counts or request.n_best > 1:
+            beam, margin = max(_WIDE_BEAM, 2 * request.n_best), _WIDE_MARGIN + cost
         space = CopySpace(
             self._bundle,
             self._vocabulary,
@@ -139,9 +143,6 @@ class ParallelEngine:
             edit_cost=cost + settings["foreign_edit_cost"] * jobs[0].passage.is_foreign,
             piece_bonus=settings["piece_bonus"],
         )
-        beam, margin = int(settings["beam"]), settings["margin"]
-        if request.counts or request.n_best > 1:
-            beam, margin = max(_WIDE_BEAM, 2 * request.n_best), _WIDE_MARGIN + cost
         return beam_search(space, len(jobs), beam=beam, margin=margin)
 
     def _merit(self, hypothesis: Hypothesis, passage: Passage) -> float:
@@ -173,22 +174,12 @@ def _wanted(request: Request) -> int:
     return max(request.n_best, _WIDE_BEAM) if sets_parse_count(request.counts) else request.n_best
 
 
-def _count(text: str, request: Request) -> dict[str, int]:
-    counts = count_words(words(text))
-    if sets_parse_count(request.counts) and text.strip():
-        from fairseq_styleeq.controls.annotators import find_annotator
-
-        if annotator := find_annotator():
-            counts |= annotator.annotate([[token.text for token in tokenize(text)]])[0].counts
-    return counts
-
-
 def _has_counts(text: str, counts: Mapping[str, int]) -> bool:
     return not counts or counts.items() <= count_words(words(text)).items()
 
 
 def _kept_counts(text: str, request: Request) -> dict[str, int]:
-    names = [name for kind in sorted(request.keep) for name in _KEPT_CONTROLS.get(kind, ())]
+    names = sorted(kept_controls(request))
     counts = count_words(words(text)) if names else {}
     return {name: counts[name] for name in names}
 
@@ -216,12 +207,17 @@ def _counts_to_write(job: _Job) -> dict[str, int]:
     return {name: count - hidden[name] for name, count in job.counts.items()}
 
 
-def _batches(jobs: Sequence[_Job]) -> Iterator[list[_Job]]:
+def _batches(jobs: Sequence[_Job]) -> list[list[_Job]]:
+    """Jobs of one width and cost, the longest work first, so that the threads end together."""
     alike = defaultdict(list)
     for job in jobs:
         alike[padded_width(job.passage.pieces), job.passage.is_foreign].append(job)
+    batches = []
     for group in alike.values():
-        yield from (group[start : start + _BATCH] for start in range(0, len(group), _BATCH))
+        group.sort(key=lambda job: len(job.passage.pieces))
+        size = math.ceil(len(group) / math.ceil(len(group) / _BATCH))
+        batches += [group[start : start + size] for start in range(0, len(group), size)]
+    return sorted(batches, key=lambda batch: -len(batch) * len(batch[-1].passage.pieces))
 
 
 def _record(source: str, requested: Mapping[str, int], jobs: Sequence[_Job], request: Request) -> Rewrite:
@@ -230,7 +226,7 @@ def _record(source: str, requested: Mapping[str, int], jobs: Sequence[_Job], req
         " ".join(outputs[rank if rank < len(outputs) else 0] for outputs in choices)
         for rank in range(max(map(len, choices)))
     ]
-    counts = {text: _count(text, request) for text in texts}
+    counts = dict(zip(texts, count_texts(texts, parses=sets_parse_count(request.counts)), strict=True))
     unmet = {text: unmet_settings(request.counts, requested, counts[text]) for text in texts}
     best, *others = sorted(texts, key=lambda text: len(unmet[text]))
     alternatives = tuple(text for text in others if unmet[text] == unmet[best])[: request.n_best - 1]

@@ -37,14 +37,15 @@ class Hypothesis(NamedTuple):
 
 
 def beam_search(
-    space: Space, sentences: int, *, beam: int, margin: float = 20.0, length_penalty: float = 1.0
+    space: Space, sentences: int, *, beam: int, margin: float | Floats = 20.0, length_penalty: float = 1.0
 ) -> list[list[Hypothesis]]:
     """Up to `beam` hypotheses for each sentence, best first by length-normalised score.
 
-    A hypothesis is dropped once it is more than `margin` behind its sentence's best. A sentence whose every
-    hypothesis comes to a dead end gets an empty list.
+    A hypothesis is dropped once it is more than `margin` behind its sentence's best; each sentence may have a
+    margin of its own. A sentence whose every hypothesis comes to a dead end gets an empty list.
     """
     owners = np.arange(sentences)
+    margins = np.broadcast_to(np.asarray(margin, np.float32), sentences)
     totals = np.zeros(sentences, np.float32)
     history = np.zeros((sentences, 0), np.intp)
     best_ended = np.full(sentences, -np.inf, np.float32)
@@ -52,7 +53,7 @@ def beam_search(
     found: list[list[Hypothesis]] = [[] for _ in range(sentences)]
 
     while len(owners):
-        parents, actions, totals = _best_steps(space.scores(), totals, owners, best_ended, beam, margin)
+        parents, actions, totals = _best_steps(space.scores(), totals, owners, best_ended, beam, margins)
         owners = owners[parents]
         ended = actions == space.end
         if ended.any():
@@ -72,13 +73,15 @@ def beam_search(
 
 
 def _best_steps(
-    scores: Floats, totals: Floats, owners: Ints, best_ended: Floats, beam: int, margin: float
+    scores: Floats, totals: Floats, owners: Ints, best_ended: Floats, beam: int, margins: Floats
 ) -> tuple[Ints, Ints, Floats]:
     """The row, the action and the new total of each sentence's best `beam` continuations."""
-    starts = np.flatnonzero(np.diff(owners, prepend=-1))
-    sizes = np.diff(starts, append=len(owners))
+    sizes = np.bincount(owners)
+    live = sizes.nonzero()[0]
+    sizes = sizes[live]
+    starts = sizes.cumsum() - sizes
     row_best = scores.max(axis=1) + totals
-    floor = np.maximum(np.maximum.reduceat(row_best, starts), best_ended[owners[starts]]) - margin
+    floor = np.maximum(np.maximum.reduceat(row_best, starts), best_ended[live]) - margins[live]
     # In a full beam, nothing below the worst row's best step can be among the best: few are left to sort.
     floor = np.where(sizes >= beam, np.maximum(floor, np.minimum.reduceat(row_best, starts) - 1e-3), floor)
     rows, actions = np.divmod(

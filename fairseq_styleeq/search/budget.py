@@ -93,7 +93,7 @@ class Budget:
 
     def left(self) -> Ints:
         """How many more words of each class may be written, (rows, classes)."""
-        return np.take_along_axis(self._left, self._pools, axis=1)
+        return self._left.take(self._pools + (UNLISTED + 1) * np.arange(len(self._left))[:, None])
 
     def allowed(self) -> NDArray[np.bool_]:
         """Whether one more word of each class may be written, (rows, classes)."""
@@ -103,6 +103,11 @@ class Budget:
         """Whether a word of each class would pay off something that is owed, (rows, classes)."""
         owing: NDArray[np.bool_] = self.allowed() & (self._pools != UNLISTED)
         return owing
+
+    def is_fixed(self) -> NDArray[np.bool_]:
+        """Whether every class of listed words has a count, (rows,)."""
+        fixed: NDArray[np.bool_] = (self._pools[:, _LISTS] != UNLISTED).all(axis=1)
+        return fixed
 
     def owed(self) -> Ints:
         """How many listed words must still be written, (rows,)."""

@@ -23,6 +23,8 @@ GAP_WORDS, MOST_GAP_WORDS = 6, 12
 #: Hypotheses further behind the best than this, in nats, are dropped. Wider searches did no better on
 #: validation.
 MARGIN = 4.0
+#: With every word-list count set, all hypotheses come out equally long, and this is enough to find the best.
+_FIXED_LENGTH_MARGIN = 1.25
 #: A hypothesis is credited with this for each word that it owed, so that putting
 #: the words off does not look better than spending them.
 _WORD_COST = 0.5
@@ -74,12 +76,17 @@ def fill_gaps(
     margin: float = MARGIN,
     length_penalty: float = 1.0,
     costs: EditCosts | None = None,
+    best_only: bool = False,
 ) -> list[list[Filling]]:
-    """The best fillings of each frame: at least one, and at most `beam`."""
+    """The best fillings of each frame: at least one, and at most `beam`. `best_only` is quicker."""
     space = _GapSpace(stepper, frames, costs)
     credits = (space.budget.owed() * _WORD_COST).tolist()
-    found = beam_search(space, len(frames), beam=beam, margin=margin, length_penalty=length_penalty)
-    return [[_filling(one, credit) for one in each] for each, credit in zip(found, credits, strict=True)]
+    margins = np.where(space.budget.is_fixed() & best_only, _FIXED_LENGTH_MARGIN, margin).astype(np.float32)
+    found = beam_search(space, len(frames), beam=beam, margin=margins, length_penalty=length_penalty)
+    return [
+        [_filling(one, credit) for one in each[: 1 if best_only else None]]
+        for each, credit in zip(found, credits, strict=True)
+    ]
 
 
 def _filling(hypothesis: Hypothesis, credit: float) -> Filling:

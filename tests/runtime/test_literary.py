@@ -148,3 +148,8 @@ def test_compose_writes_prose(engine):
     counts = count_words(["the", "the"])
     (rewrite,) = engine.compose([Outline(["stranger", "opened", "door"], counts)])
     assert rewrite.output == "The stranger opened the door."
+
+
+def test_free_mode_moves_a_pronoun_with_all_its_forms(engine):
+    rewrite = one(engine, "He blamed himself for his fears.", style="gothic", mode="free", n_best=4)
+    assert "I blamed myself for my fears." in (rewrite.output, *rewrite.alternatives)

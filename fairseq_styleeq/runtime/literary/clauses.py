@@ -1,13 +1,17 @@
 """Meet parse counts in faithful mode: propose changes of syntax, and let the parser say which come nearer."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from fairseq_styleeq.controls.counting import count_words
+from fairseq_styleeq.controls.tags import TAGS
+from fairseq_styleeq.controls.wordings.sentence import Sentence
 from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.runtime.literary.faithful import Edit, apply_edits
 from fairseq_styleeq.runtime.literary.filling import Job, fill
 from fairseq_styleeq.runtime.literary.model import LiteraryModel
 from fairseq_styleeq.runtime.literary.source import Draft, Source
+from fairseq_styleeq.runtime.literary.subordination import with_frames, with_relatives, without_relatives
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.search.gaps import Frame, unopened_brackets
 
@@ -25,6 +29,7 @@ _NEGATIVE_ADVERBS = {
     "neither",
     "longer",
 }
+_CLAUSES = frozenset({"s", "sbar"})
 _MOST_STEPS = 4
 _MOST_CANDIDATES = 16
 
@@ -50,6 +55,8 @@ def meet_parse_counts(
             break
         candidates = [new for edit in syntax if (new := apply_edits(source, [edit], draft)) != draft]
         del candidates[_MOST_CANDIDATES:]
+        if not _CLAUSES.isdisjoint(requested):
+            candidates += _with_other_clauses(model, source, draft)
         if "advp" in requested:
             candidates += _without_adverbs(source, draft, tags)
             candidates += _most_fluent(model, source, list(_with_adverbs(source, draft, tags)), style)
@@ -64,6 +71,17 @@ def _changes_syntax(source: Source, edit: Edit) -> bool:
     return len(edit.pieces) != edit.end - edit.start or any(
         piece in LISTED or piece == "." for piece in edit.pieces
     )
+
+
+def _with_other_clauses(model: LiteraryModel, source: Source, draft: Draft) -> Iterator[Draft]:
+    """The least noticeable first. The words of a name or a term stay side by side."""
+    _, (tag_ids,) = model.read([source.words_of(draft)])
+    sentence = Sentence(source.norms_of(draft), [TAGS[tag] for tag in tag_ids])
+    pairs = {pair for pair in pairwise(draft) if source.fixed.issuperset(pair)}
+    for propose in (without_relatives, with_relatives, with_frames):
+        for new in propose(draft, sentence):
+            if pairs <= set(pairwise(new)) and source.fixed & set(draft) <= set(new):
+                yield new
 
 
 def _without_adverbs(source: Source, draft: Draft, tags: Sequence[str]) -> Iterator[Draft]:

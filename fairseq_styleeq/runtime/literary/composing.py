@@ -1,5 +1,7 @@
 """Sentences from content words and counts: the paper's reconstruction task."""
 
+from collections.abc import Mapping, Sequence
+
 from fairseq_styleeq.controls.counting import check_settings
 from fairseq_styleeq.controls.wordlists import LISTED, NAMES
 from fairseq_styleeq.errors import StyleEQError
@@ -22,14 +24,16 @@ def outline_counts(outline: Outline) -> dict[str, int]:
     return counts
 
 
-def outline_job(outline: Outline, style: int | None, word_bonus: float) -> Job:
+def outline_job(
+    content: Sequence[str], requested: Mapping[str, int], style: int | None, word_bonus: float
+) -> Job:
     """Content without an end mark gets a full stop. A listed word among it stays, and counts."""
-    spellings = [spelt for item in outline.content for spelt in _spellings(item)]
-    if not spellings and not any(outline.counts.values()):
+    spellings = [spelt for item in content for spelt in _spellings(item)]
+    if not spellings and not any(requested.values()):
         raise StyleEQError("there is nothing to make a sentence from; give at least one content word")
     if not spellings or is_word(spellings[-1]):
         spellings.append(".")
-    (counts,) = count_rows([outline_counts(outline)])
+    (counts,) = count_rows([requested])
     norms = normalize_all(spellings)
     words = list(zip(spellings, norms, strict=True))
     source = Source(None, [Token(*word, 0, 0) for word in words], words, norms)
@@ -46,7 +50,7 @@ def outline_job(outline: Outline, style: int | None, word_bonus: float) -> Job:
 
 def _spellings(item: str) -> list[str]:
     """Some tokens, such as "'s" and "J.", are whole only in their context; they are taken as they come."""
-    if item.isalpha() and item.lower() != "cannot":
+    if len(item) == 1 or (item.isalpha() and item.lower() != "cannot"):
         return [item]
     if item.lower().replace("’", "'") == "'s" or (
         item.endswith(".") and item[:-1].isalpha() and len(item) <= 4

@@ -1,8 +1,7 @@
 """The engine of a `styleeq_slot` bundle: from a request to drafts, and from drafts to checked sentences."""
 
-import os
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
@@ -15,15 +14,17 @@ from fairseq_styleeq.runtime.bundle import Bundle
 from fairseq_styleeq.runtime.literary.choices import find_choices
 from fairseq_styleeq.runtime.literary.clauses import meet_parse_counts
 from fairseq_styleeq.runtime.literary.composing import outline_counts, outline_job
-from fairseq_styleeq.runtime.literary.faithful import Edit, keeps_content, restyle, weigh_edits
+from fairseq_styleeq.runtime.literary.faithful import Edit, keeps_content, least_merit, restyle, weigh_edits
 from fairseq_styleeq.runtime.literary.filling import fill
-from fairseq_styleeq.runtime.literary.free import FreeRewriter, kept_controls
+from fairseq_styleeq.runtime.literary.free import FreeRewriter
 from fairseq_styleeq.runtime.literary.model import LiteraryModel
 from fairseq_styleeq.runtime.literary.settings import Settings
 from fairseq_styleeq.runtime.literary.sliders import meet_counts
 from fairseq_styleeq.runtime.literary.source import Draft, Source
 from fairseq_styleeq.runtime.records import Outline, Request, Rewrite, Style
-from fairseq_styleeq.text.tokens import tokenize, words
+from fairseq_styleeq.runtime.tallies import count_texts, kept_controls
+from fairseq_styleeq.runtime.threads import on_threads
+from fairseq_styleeq.text.tokens import words
 
 _BATCH_CHARACTERS = 16_000
 #: How many drafts are written out, beyond the number asked for, in search of ones that meet the request.
@@ -65,7 +66,7 @@ class LiteraryEngine:
         sources = [Source.read(sentence, terms) for sentence in sentences]
         parses = sets_parse_count(request.counts)
         requested = (
-            [resolve_settings(request.counts, counts) for counts in _count(sentences, parses=parses)]
+            [resolve_settings(request.counts, counts) for counts in count_texts(sentences, parses=parses)]
             if request.counts
             else [{}] * len(sources)
         )
@@ -118,7 +119,9 @@ class LiteraryEngine:
         edits: Sequence[Sequence[Edit]] = [()] * len(sources)
         drafts: Sequence[Iterable[Draft]] = [[source.whole] for source in sources]
         if restyles or parses:
-            edits, tags = weigh_edits(self._model, sources, style, self.settings)
+            needs_others = parses or request.choices or request.n_best > 1
+            least = -math.inf if needs_others else least_merit(strength, self.settings)
+            edits, tags = weigh_edits(self._model, sources, style, self.settings, least_merit=least)
         if restyles:
             drafts = [
                 restyle(source, own, strength, self.settings)
@@ -148,7 +151,7 @@ class LiteraryEngine:
         self, source: Source, requested: Mapping[str, int], drafts: Sequence[Draft]
     ) -> list[int]:
         texts = [source.write(draft, self._model.vocabulary.common) for draft in drafts]
-        return [_distance(counts, requested) for counts in _count(texts, parses=True)]
+        return [_distance(counts, requested) for counts in count_texts(texts, parses=True)]
 
     def _finish(
         self,
@@ -163,16 +166,19 @@ class LiteraryEngine:
         common = self._model.vocabulary.common
         parses = sets_parse_count(request.counts)
         written: dict[str, Draft] = {}
+        counted: dict[str, dict[str, int]] = {}
         met = 0
         for draft in islice(drafts, request.n_best + _SPARE_DRAFTS):
             text = source.write(draft, common)
             if text not in written:
                 written[text] = draft
-                met += not requested or (not parses and not _distance(count_words(words(text)), requested))
+                counted[text] = count_words(source.norms if text == source.text else words(text))
+                met += not requested or (not parses and not _distance(counted[text], requested))
             if met == request.n_best:
                 break
-        counted = zip(written, _count(list(written), parses=parses), strict=True)
-        (output, counts), *others = sorted(counted, key=lambda each: _distance(each[1], requested))
+        if parses:
+            counted = dict(zip(written, count_texts(list(written), parses=True), strict=True))
+        (output, counts), *others = sorted(counted.items(), key=lambda each: _distance(each[1], requested))
         as_near = [text for text, its in others if _distance(its, requested) == _distance(counts, requested)]
         return Rewrite(
             source=sentence,
@@ -186,31 +192,25 @@ class LiteraryEngine:
         )
 
     def _compose(self, outlines: Sequence[Outline]) -> list[Rewrite]:
+        requested = [outline_counts(outline) for outline in outlines]
         jobs = [
-            outline_job(outline, self._style_id(outline.style), self.settings.word_bonus)
-            for outline in outlines
+            outline_job(outline.content, counts, self._style_id(outline.style), self.settings.word_bonus)
+            for outline, counts in zip(outlines, requested, strict=True)
         ]
+        fillings = fill(self._model, jobs, beam=self.settings.beam, best_only=True)
+        common = self._model.vocabulary.common
+        outputs = [job.source.write(best.draft, common) for job, (best,) in zip(jobs, fillings, strict=True)]
+        parsed = [
+            output for output, counts in zip(outputs, requested, strict=True) if sets_parse_count(counts)
+        ]
+        with_parses = iter(count_texts(parsed, parses=True))
         rewrites = []
-        for outline, job, fillings in zip(
-            outlines, jobs, fill(self._model, jobs, beam=self.settings.beam), strict=True
-        ):
-            requested = outline_counts(outline)
-            output = job.source.write(fillings[0].draft, self._model.vocabulary.common)
-            (counts,) = _count([output], parses=sets_parse_count(requested))
+        for outline, wanted, output in zip(outlines, requested, outputs, strict=True):
+            counts = next(with_parses) if sets_parse_count(wanted) else count_words(words(output))
             style = outline.style and outline.style.lower()
-            unmet = unmet_settings(requested, requested, counts)
-            rewrites.append(Rewrite(" ".join(outline.content), output, style, requested, counts, unmet))
+            unmet = unmet_settings(wanted, wanted, counts)
+            rewrites.append(Rewrite(" ".join(outline.content), output, style, wanted, counts, unmet))
         return rewrites
-
-
-def _count(texts: Sequence[str], *, parses: bool) -> list[dict[str, int]]:
-    """Word-list counts, with the parse counts if those are wanted and a parser is installed."""
-    tokenized = [tokenize(text) for text in texts]
-    counts = [count_words(token.norm for token in tokens) for tokens in tokenized]
-    if parses and texts and (annotator := find_annotator()):
-        annotations = annotator.annotate([[token.text for token in tokens] or ["."] for tokens in tokenized])
-        return [annotation.counts | own for annotation, own in zip(annotations, counts, strict=True)]
-    return counts
 
 
 def _distance(counts: Mapping[str, int], requested: Mapping[str, int]) -> int:
@@ -225,17 +225,13 @@ def _distance(counts: Mapping[str, int], requested: Mapping[str, int]) -> int:
 def _in_batches(
     work: Callable[[Sequence[Item]], list[Rewrite]], items: Sequence[Item], size: Callable[[Item], int]
 ) -> list[Rewrite]:
-    """Do `work` on batches of items of like size, on two threads if there is enough of it."""
+    """Do `work` on batches of items of like size."""
     order = sorted(range(len(items)), key=lambda index: size(items[index]))
     batches: list[list[Item]] = []
     for index in order:
         if not batches or (len(batches[-1]) + 1) * size(items[index]) > _BATCH_CHARACTERS:
             batches.append([])
         batches[-1].append(items[index])
-    if len(batches) > 1 and (os.cpu_count() or 1) > 1:
-        with ThreadPoolExecutor(2) as pool:
-            results = list(pool.map(work, batches))
-    else:
-        results = [work(batch) for batch in batches]
+    results = on_threads(work, batches)
     by_index = dict(zip(order, chain(*results), strict=True))
     return [by_index[index] for index in range(len(items))]

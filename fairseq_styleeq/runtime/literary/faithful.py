@@ -33,30 +33,28 @@ class Edit(NamedTuple):
 
 
 def weigh_edits(
-    model: LiteraryModel, sources: Sequence[Source], style: int | None, settings: Settings
+    model: LiteraryModel,
+    sources: Sequence[Source],
+    style: int | None,
+    settings: Settings,
+    *,
+    least_merit: float = -np.inf,
 ) -> tuple[list[list[Edit]], list[list[str]]]:
     """The edits that may be made to each source, best first, and its tags. Without a style none has merit."""
     scores = score_wordings(model, sources)
     merits, likelihoods = _merits(model, style, scores, settings)
     least_if_doubtful = np.log(settings.doubtful_probability)
     edits: list[list[Edit]] = [[] for _ in sources]
-    for row in np.flatnonzero(
-        (likelihoods > np.log(settings.least_probability)) & ~scores.is_current
-    ).tolist():
-        index, slot, wording = scores.offered[row]
-        if wording.doubtful and likelihoods[row] < least_if_doubtful:
-            continue
-        if wording.writable and _spares_fixed_words(sources[index], slot, wording.pieces):
-            edits[index].append(
-                Edit(
-                    float(merits[row]),
-                    float(likelihoods[row]),
-                    slot.start,
-                    slot.end,
-                    wording.pieces,
-                    wording.key.startswith("emphasis") and bool(wording.pieces),
-                )
-            )
+    rows = np.flatnonzero(
+        (likelihoods > np.log(settings.least_probability)) & (merits >= least_merit) & ~scores.is_current
+    )
+    for (index, slot, wording), merit, likelihood in zip(
+        scores.offered(rows), merits[rows].tolist(), likelihoods[rows].tolist(), strict=True
+    ):
+        is_safe = wording.writable and not (wording.doubtful and likelihood < least_if_doubtful)
+        if is_safe and _spares_fixed_words(sources[index], slot, wording.pieces):
+            adds_emphasis = wording.key.startswith("emphasis") and bool(wording.pieces)
+            edits[index].append(Edit(merit, likelihood, slot.start, slot.end, wording.pieces, adds_emphasis))
     return [sorted(each, key=lambda edit: -edit.merit) for each in edits], scores.tags
 
 
@@ -86,7 +84,7 @@ def _merits(
 
 
 def _spares_fixed_words(source: Source, slot: Slot, pieces: Sequence[Piece]) -> bool:
-    if not source.fixed:
+    if source.fixed.isdisjoint(range(slot.start - 1, slot.end + 1)):
         return True
     inside_term = slot.start == slot.end and {slot.start - 1, slot.start} <= source.fixed
     return not inside_term and all(
@@ -94,12 +92,17 @@ def _spares_fixed_words(source: Source, slot: Slot, pieces: Sequence[Piece]) -> 
     )
 
 
+def least_merit(strength: float, settings: Settings) -> float:
+    """The merit below which an edit is in no best draft."""
+    return between(settings.merit_needed, strength) - settings.first_change_discount
+
+
 def restyle(source: Source, edits: Sequence[Edit], strength: float, settings: Settings) -> Iterator[Draft]:
     """The draft with the edits that have enough merit, then others with close calls made the other way."""
     needed = between(settings.merit_needed, strength)
     chosen = [edit for edit in edits if edit.merit > needed]
     if not chosen:
-        lower = needed - settings.first_change_discount
+        lower = least_merit(strength, settings)
         chosen = [edit for edit in edits if edit.merit > lower and not edit.adds_emphasis][:1]
     yield apply_edits(source, chosen)
 

@@ -50,6 +50,7 @@ def fill(
     length_penalty: float = 1.0,
     contrast: Contrast | None = None,
     costs: EditCosts | None = None,
+    best_only: bool = False,
 ) -> list[list[Filled]]:
     """The best fillings of each job, as drafts of its source."""
     found: list[list[Filled]] = []
@@ -64,7 +65,13 @@ def fill(
             stepper = _contrasted(stepper, rivals, contrast)
         frames = [job.frame for job in batch]
         fillings = fill_gaps(
-            stepper, frames, beam=beam, margin=margin, length_penalty=length_penalty, costs=costs
+            stepper,
+            frames,
+            beam=beam,
+            margin=margin,
+            length_penalty=length_penalty,
+            costs=costs,
+            best_only=best_only,
         )
         found += [
             [

@@ -1,4 +1,4 @@
-"""Free transfer: only the content stays, and the gap filler writes the rest anew."""
+"""Free transfer: only the content stays, and the gap filler chooses the rest."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,15 +9,17 @@ from fairseq_styleeq.controls.siblings import sentence_seed, shape_of
 from fairseq_styleeq.controls.wordlists import CONTROLS, LISTED, NAMES
 from fairseq_styleeq.runtime.literary.filling import Contrast, Filled, Job, fill
 from fairseq_styleeq.runtime.literary.model import LiteraryModel
+from fairseq_styleeq.runtime.literary.recasting import Recaster
 from fairseq_styleeq.runtime.literary.settings import Settings, between
 from fairseq_styleeq.runtime.literary.source import Draft, Source
 from fairseq_styleeq.runtime.records import Request
+from fairseq_styleeq.runtime.tallies import kept_controls
 from fairseq_styleeq.search.beam import Ints
 from fairseq_styleeq.search.budget import AUTO, COSTS, count_rows, override_counts, word_classes
 from fairseq_styleeq.search.gaps import MARGIN, Frame, unopened_brackets
 from fairseq_styleeq.search.hints import EditCosts
 
-#: Where counts force changes, high costs would only make the search put them off to the end of the sentence.
+#: What it costs to depart from the source's words. More would only put the changes off to the sentence's end.
 _FORCED_COSTS = EditCosts(insert=2.0, delete=3.0, substitute=4.0)
 #: A change pays only after its cost, so the search must look further behind than without costs.
 _MARGIN = 3 * MARGIN
@@ -37,12 +39,7 @@ class FreeRewriter:
         self._settings = settings
         self._request = request
         self._style = style
-        self._costs = EditCosts(
-            *(
-                between(ends, strength)
-                for ends in (settings.insert_cost, settings.delete_cost, settings.substitute_cost)
-            )
-        )
+        self._strength = strength
         self._contrast = None
         if style is not None:
             self._contrast = Contrast(
@@ -57,24 +54,33 @@ class FreeRewriter:
             return self._from_siblings(sources, requested, request.siblings, self._style, paper=True)
         if sets_parse_count(request.counts):
             return self._for_parse_counts(sources, requested)
-        rows = [
-            override_counts(count_rows([count_words(source.norms)])[0], wanted)
-            if wanted
-            else count_rows([{}])[0]
-            for source, wanted in zip(sources, requested, strict=True)
-        ]
-        jobs = [self._job(source, row) for source, row in zip(sources, rows, strict=True)]
-        beam = self._settings.beam
         if request.counts or self._style is None:
-            costs = _FORCED_COSTS if request.counts else self._costs
-            return _drafts(self._fill(jobs, max(beam, request.n_best), costs))
-        drafts = _drafts(self._fill(jobs, beam, self._costs))
+            jobs = [
+                self._job(source, override_counts(count_rows([count_words(source.norms)])[0], wanted))
+                for source, wanted in zip(sources, requested, strict=True)
+            ]
+            return _drafts(self._fill(jobs, max(self._settings.beam, request.n_best), _FORCED_COSTS))
+        recaster = Recaster(self._model, self._settings, sources, style=self._style, kept=self._kept)
+        drafts = recaster.drafts(self._strength, alternatives=request.n_best > 1)
+        if self._strength > self._settings.search_above:
+            searched = self._search(sources, [own[0] for own in drafts])
+            drafts = [[*first[:2], *others] for first, others in zip(searched, drafts, strict=True)]
         if request.n_best == 1:
             return drafts
-        # A beam's outputs are much alike, so most alternatives come from siblings.
         number = request.n_best + _SPARE_SIBLINGS
-        others = self._from_siblings(sources, requested, number, self._style, paper=False)
-        return [[*best[:2], *more, *best[2:]] for best, more in zip(drafts, others, strict=True)]
+        rougher = self._from_siblings(sources, requested, number, self._style, paper=False)
+        return [[*own, *more] for own, more in zip(drafts, rougher, strict=True)]
+
+    def _search(self, sources: Sequence[Source], starts: Sequence[Draft]) -> list[list[Draft]]:
+        """Rewrite all gaps, with no count set, at a cost for each departure from `starts`."""
+        settings = self._settings
+        share = (self._strength - settings.search_above) / (1 - settings.search_above)
+        ends = (settings.insert_cost, settings.delete_cost, settings.substitute_cost)
+        jobs = [
+            self._job(source, count_rows([{}])[0], near=start)
+            for source, start in zip(sources, starts, strict=True)
+        ]
+        return _drafts(self._fill(jobs, settings.beam, EditCosts(*(between(each, share) for each in ends))))
 
     def _from_siblings(
         self,
@@ -99,7 +105,9 @@ class FreeRewriter:
         jobs = [self._job(source, row) for source, own in zip(sources, rows, strict=True) for row in own]
         beam = self._settings.beam
         beams = iter(
-            fill(self._model, jobs, beam=beam) if paper else self._fill(jobs, beam // 2, _FORCED_COSTS)
+            fill(self._model, jobs, beam=beam, best_only=True)
+            if paper
+            else self._fill(jobs, beam // 2, _FORCED_COSTS)
         )
         best = [[next(beams)[0] for _ in own] for own in rows]
         return _drafts([sorted(each, key=lambda one: -one.score_per_token) for each in best])
@@ -132,8 +140,10 @@ class FreeRewriter:
             costs=costs,
         )
 
-    def _job(self, source: Source, counts: Ints, word_bonus: float = 0.0) -> Job:
-        """Strip `source` down to what stays."""
+    def _job(
+        self, source: Source, counts: Ints, word_bonus: float = 0.0, *, near: Draft | None = None
+    ) -> Job:
+        """Strip `source` down to what stays. `near` is the source with some listed words replaced."""
         counts = counts.copy()
         kept = self._kept
         for name, count in count_words(source.norms).items():
@@ -147,25 +157,12 @@ class FreeRewriter:
         budget = np.where(counts == AUTO, AUTO, np.maximum(counts - staying, 0))
         closed = [*source.closed_gaps(draft), *unopened_brackets(norms)]
         hints: list[list[str]] = [[]]
-        for place, norm in enumerate(source.norms):
+        for place, norm in enumerate(source.norms_of(near) if near else source.norms):
             if len(hints) <= len(draft) and draft[len(hints) - 1] == place:
                 hints.append([])
             elif norm in LISTED:
                 hints[-1].append(norm)
         return Job(source, draft, Frame(norms, budget, counts, closed, hints, word_bonus), self._style)
-
-
-def kept_controls(request: Request) -> set[str]:
-    """The controls whose words stay in place. A count that is set wins over keeping its words."""
-    named = {
-        name
-        for control in CONTROLS
-        if control.name in request.counts
-        for name in (control.name, *control.parts)
-    }
-    return {
-        control.name for control in CONTROLS if control.words and request.keep & {control.name, control.group}
-    } - named
 
 
 def _stays(source: Source, kept: set[str], counts: Ints) -> Draft:

@@ -26,15 +26,21 @@ class Settings:
     #: How much less the best wording needs in a sentence that would otherwise stay as it is.
     first_change_discount: float = 0.7
 
-    # Free mode.
-    #: The weight, at strength 1, of how much likelier a word is in the target style than in the others.
+    # Free mode. The merit of a shift of person or tense is how much more the sentence marks the style...
+    #: ...less this share of how much less likely it becomes.
+    shift_misfit_weight: float = 0.1
+    #: The merit that a shift needs, just above strength 0 and at strength 1.
+    shift_merit_needed: tuple[float, float] = (5.0, 0.0)
+    #: Above this strength a search may then change any listed word, which often breaks the sentence.
+    search_above: float = 0.7
+    #: The weight in that search of how much likelier a word is in the target style than in the others.
     contrast: float = 1.5
     #: The most that one word can gain by that ratio, so that no nonsense pays.
     contrast_limit: float = 2.0
-    #: What departing from the source's listed words costs, just above strength 0 and at strength 1.
-    insert_cost: tuple[float, float] = (14.0, 1.0)
-    delete_cost: tuple[float, float] = (29.0, 6.0)
-    substitute_cost: tuple[float, float] = (14.0, 0.3)
+    #: What departing from the source's listed words costs, just above `search_above` and at strength 1.
+    insert_cost: tuple[float, float] = (8.0, 1.0)
+    delete_cost: tuple[float, float] = (16.0, 6.0)
+    substitute_cost: tuple[float, float] = (8.0, 0.3)
 
     #: In `compose`, the bonus for each listed word whose count is left out.
     word_bonus: float = 0.5

@@ -1,6 +1,6 @@
 """What the chooser makes of every wording that the inventory offers for some sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,19 +14,28 @@ from fairseq_styleeq.search.beam import Floats, Ints
 
 @dataclass(frozen=True)
 class WordingScores:
-    """Each array has a row for each of `offered`: a sentence's index, a slot, and a wording of it.
+    """Each array has a row for each wording of each of `slots`, which come with their sentence's index.
 
     `ids` are the wordings' in the inventory, and `currents` the row of the wording that the slot has. `fits`
     and `priors` are (rows, styles), and add up to logits.
     """
 
     tags: list[list[str]]
-    offered: list[tuple[int, Slot, Wording]]
+    slots: list[tuple[int, Slot]]
     ids: Ints
     currents: Ints
     fits: Floats
     priors: Floats
     _slots: Ints
+
+    def offered(self, rows: Ints) -> Iterator[tuple[int, Slot, Wording]]:
+        """The sentence's index, the slot and the wording of each of `rows`."""
+        owners = self._slots[rows]
+        for owner, place in zip(
+            owners.tolist(), (rows - self._slots.searchsorted(owners)).tolist(), strict=True
+        ):
+            index, slot = self.slots[owner]
+            yield index, slot, slot.wordings[place]
 
     @property
     def is_current(self) -> np.ndarray:
@@ -49,8 +58,8 @@ def score_wordings(model: LiteraryModel, sources: Sequence[Source]) -> WordingSc
         for index, source in enumerate(sources)
         for slot in model.inventory.propose(source.norms, tags[index])
     ]
-    offered = [(index, slot, wording) for index, slot in slots for wording in slot.wordings]
-    ids = np.array([model.wording_ids[wording.key] for _, _, wording in offered], np.intp)
+    known = model.wording_ids
+    ids = np.array([known[wording.key] for _, slot in slots for wording in slot.wordings], np.intp)
     table = np.array(
         [(index, slot.start, slot.end, slot.current, len(slot.wordings)) for index, slot in slots], np.intp
     ).reshape(-1, 5)
@@ -60,4 +69,4 @@ def score_wordings(model: LiteraryModel, sources: Sequence[Source]) -> WordingSc
     if slots:
         fits, priors = model.choose(states, table[:, :3], owners, ids)
     currents = (np.cumsum(sizes) - sizes + table[:, 3])[owners]
-    return WordingScores(tags, offered, ids, currents, fits, priors, owners)
+    return WordingScores(tags, slots, ids, currents, fits, priors, owners)

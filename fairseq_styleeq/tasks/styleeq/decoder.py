@@ -48,6 +48,7 @@ class Decoder:
     vocabulary: Vocabulary
     siblings_of: Callable[[int], Siblings] = field(repr=False)
     beam: int = 8
+    n_best: int = 1
     siblings: int = 16
     enforce: bool = True
     length_penalty: float = 1.0
@@ -116,7 +117,13 @@ class Decoder:
 
         if self.models[0].fills_gaps:
             frames = [Frame(*each) for each in zip(contents, budgets, sentences.counts, strict=True)]
-            fillings = fill_gaps(stepper, frames, beam=self.beam, length_penalty=self.length_penalty)
+            fillings = fill_gaps(
+                stepper,
+                frames,
+                beam=self.beam,
+                length_penalty=self.length_penalty,
+                best_only=self.n_best == 1,
+            )
             return [
                 [Decoded(one.norms(frame), normalized(one.score, len(one.pieces))) for one in each]
                 for frame, each in zip(frames, fillings, strict=True)

@@ -273,6 +273,7 @@ class StyleEQTask(FairseqTask):
         return self.decoder(
             models,
             beam=args.beam,
+            n_best=args.nbest,
             length_penalty=length_penalty,
             max_len_a=args.max_len_a,
             max_len_b=args.max_len_b,
