@@ -81,7 +81,7 @@ class Suite:
 
     def strength(self) -> list[Section]:
         sections = []
-        for mode in (bundle.faithful for bundle in self.bundles):
+        for mode in (mode for bundle in self.bundles for mode in (bundle.faithful, bundle.free)):
             size = self.sizes["strength"]
             transfers = {each: self._across(mode.at_strength(each).answers, size) for each in self.strengths}
             sections += strength_curve(mode.name, transfers, self.judges)
