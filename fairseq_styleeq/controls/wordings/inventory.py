@@ -75,15 +75,18 @@ class Inventory:
         )
         return tuple(dict.fromkeys([*self._rule_keys, *set_keys]))
 
-    def propose(self, norms: Sequence[str], tags: Sequence[str]) -> list[Slot]:
-        """Return the slots of a sentence, in order of start and end. They may be empty, and may overlap."""
+    def propose(self, norms: Sequence[str], tags: Sequence[str], *, open_only: bool = False) -> list[Slot]:
+        """Return the slots of a sentence, in order of start and end. They may be empty, and may overlap.
+
+        `open_only` saves time by leaving out slots that count in training but can only stay as they are.
+        """
         if len(norms) != len(tags):
             raise StyleEQError(
                 f"got {len(norms)} words and {len(tags)} tags; give one Penn tag for each word"
             )
         sentence = Sentence(norms, tags)
-        slots = self._index.find(sentence)
-        for slot in apply_rules(sentence):
+        slots = self._index.find(sentence, open_only=open_only)
+        for slot in apply_rules(sentence, open_only=open_only):
             if self._known.issuperset([wording.key for wording in slot.wordings]):
                 slots.append(slot)
         slots.sort(key=attrgetter("start", "end"))

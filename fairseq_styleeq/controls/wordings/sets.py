@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from fairseq_styleeq.controls.wordings.conditions import Condition, parse_condition
@@ -48,6 +49,7 @@ class _Entry(NamedTuple):
     conditions: tuple[Condition, ...]
     wordings: tuple[Wording, ...]
     current: int
+    is_replaceable: bool
 
 
 class SetIndex:
@@ -56,7 +58,8 @@ class SetIndex:
     def __init__(self, sets: Sequence[WordSet]) -> None:
         self._sets = sets
         self._places: dict[str, dict[str, list[tuple[int, str, int]]]] = {}
-        self._entries: dict[tuple[str, str], list[_Entry]] = {}
+        self._entries: dict[tuple[str, str, str], list[_Entry]] = {}
+        self._entry = cache(self._make_entry)
         for number, word_set in enumerate(sets):
             for tag, members in word_set.forms.items():
                 for position, member in enumerate(members):
@@ -64,26 +67,29 @@ class SetIndex:
                     by_second = self._places.setdefault(first, {})
                     by_second.setdefault(rest.partition(" ")[0], []).append((number, tag, position))
 
-    def find(self, sentence: Sentence) -> list[Slot]:
+    def find(self, sentence: Sentence, *, open_only: bool) -> list[Slot]:
         """Return a slot for each member in `sentence`; within a set, the first and longest match wins.
 
         A content word that the sentence already has is not written again: "usual and customary" keeps both.
         """
-        words, slots = sentence.words, []
-        present = {(word,) for word in words}
+        words, tags, slots = sentence.words, sentence.tags, []
+        present = set(zip(words))
         matched_to: dict[int, int] = {}
         for start in range(sentence.length):
             by_second = self._places.get(words[start])
             if by_second is None:
                 continue
             second = words[start + 1] if words[start + 1] in by_second else ""
-            for number, tag, member, conditions, wordings, current in self._entries_of(words[start], second):
+            entries = self._entries_of(words[start], second, tags[start])
+            for number, tag, member, conditions, wordings, current, is_replaceable in entries:
                 end = start + len(member)
                 if end > start + 2 and words[start:end] != member:
                     continue
                 if matched_to.get(number, 0) > start or (tag and not _has_form(sentence, start, end, tag)):
                     continue
                 matched_to[number] = end
+                if open_only and not is_replaceable:
+                    continue
                 for condition in conditions:
                     if not condition.holds(sentence, start, end):
                         break
@@ -93,17 +99,21 @@ class SetIndex:
                         slots.append(slot.barring(present.__contains__) if tag else slot)
         return slots
 
-    def _entries_of(self, first: str, second: str) -> list[_Entry]:
-        """Return the members that begin with these two words or are the first alone, longest first."""
-        entries = self._entries.get((first, second))
+    def _entries_of(self, first: str, second: str, tag: str) -> list[_Entry]:
+        """Return the members that begin with these two words or are the first alone, longest first.
+
+        `tag` is the first word's, which a member that is one inflected word must have.
+        """
+        entries = self._entries.get((first, second, tag))
         if entries is None:
             by_second = self._places[first]
-            places = [place for word in dict.fromkeys((second, "")) for place in by_second.get(word, ())]
+            places = [place for place in by_second.get("", ()) if place[1] in ("", tag)]
+            places = [*by_second[second], *places] if second else places
             entries = sorted((self._entry(*place) for place in places), key=lambda entry: -len(entry.words))
-            self._entries[first, second] = entries
+            self._entries[first, second, tag] = entries
         return entries
 
-    def _entry(self, number: int, tag: str, current: int) -> _Entry:
+    def _make_entry(self, number: int, tag: str, current: int) -> _Entry:
         word_set = self._sets[number]
         members = word_set.forms[tag]
         replaceable = not members[current].startswith(NEVER_REPLACED)
@@ -116,7 +126,10 @@ class SetIndex:
             for position, member in enumerate(members)
         )
         conditions = tuple(parse_condition(condition) for condition in word_set.conditions)
-        return _Entry(number, tag, members[current].lstrip(_MARKS).split(), conditions, wordings, current)
+        own = members[current].lstrip(_MARKS).split()
+        return _Entry(
+            number, tag, own, conditions, wordings, current, sum(each.writable for each in wordings) > 1
+        )
 
 
 def _has_form(sentence: Sentence, start: int, end: int, tag: str) -> bool:

@@ -41,7 +41,7 @@ def weigh_edits(
     least_merit: float = -np.inf,
 ) -> tuple[list[list[Edit]], list[list[str]]]:
     """The edits that may be made to each source, best first, and its tags. Without a style none has merit."""
-    scores = score_wordings(model, sources)
+    scores = score_wordings(model, sources, open_only=True)
     merits, likelihoods = _merits(model, style, scores, settings)
     least_if_doubtful = np.log(settings.doubtful_probability)
     edits: list[list[Edit]] = [[] for _ in sources]

@@ -50,13 +50,15 @@ class WordingScores:
         return likelihoods
 
 
-def score_wordings(model: LiteraryModel, sources: Sequence[Source]) -> WordingScores:
+def score_wordings(
+    model: LiteraryModel, sources: Sequence[Source], *, open_only: bool = False
+) -> WordingScores:
     states, tag_ids = model.read([source.words for source in sources])
     tags = [[TAGS[tag] for tag in each] for each in tag_ids]
     slots = [
         (index, slot)
         for index, source in enumerate(sources)
-        for slot in model.inventory.propose(source.norms, tags[index])
+        for slot in model.inventory.propose(source.norms, tags[index], open_only=open_only)
     ]
     known = model.wording_ids
     ids = np.array([known[wording.key] for _, slot in slots for wording in slot.wordings], np.intp)

@@ -62,3 +62,15 @@ def test_slots_are_well_formed_on_garbled_sentences():
             for wording in slot.wordings:
                 assert wording.key in keys
                 assert all(slot.start <= p < slot.end for p in wording.pieces if isinstance(p, int))
+
+
+def test_only_slots_that_must_stay_are_left_out_for_speed():
+    def open_ones(slots):
+        return [slot for slot in slots if sum(wording.writable for wording in slot.wordings) > 1]
+
+    inventory, left_out = Inventory.from_files(), 0
+    for tagged in (row for _, *rows in ALTERNATIONS for row in rows):
+        every, few = (inventory.propose(*parse(tagged), open_only=flag) for flag in (False, True))
+        assert open_ones(few) == open_ones(every)
+        left_out += len(every) - len(few)
+    assert left_out

@@ -46,7 +46,7 @@ _BY_TRIGGER = {
 }
 
 
-def apply_rules(sentence: Sentence) -> Iterator[Slot]:
+def apply_rules(sentence: Sentence, *, open_only: bool) -> Iterator[Slot]:
     """Try at each token the rules that its word or tag triggers. A word in a name triggers none."""
     for at in range(sentence.length):
         word, tag = sentence.words[at], sentence.tags[at]
@@ -55,5 +55,5 @@ def apply_rules(sentence: Sentence) -> Iterator[Slot]:
             rules += _BY_TRIGGER[tag]
         for rule in rules:
             choice = rule.find(sentence, at)
-            if choice is not None and (slot := rule.slot(choice, sentence)) is not None:
+            if choice is not None and (slot := rule.slot(choice, sentence, open_only=open_only)) is not None:
                 yield slot

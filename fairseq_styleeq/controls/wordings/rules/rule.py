@@ -53,8 +53,11 @@ class Rule(NamedTuple):
     def keys(self) -> list[str]:
         return [_key(self.name, case, option) for case in self.cases for option in self.options]
 
-    def slot(self, choice: Choice, sentence: Sentence) -> Slot | None:
-        """Return the slot for `choice`, or None if the sentence has none of its options."""
+    def slot(self, choice: Choice, sentence: Sentence, *, open_only: bool) -> Slot | None:
+        """Return the slot for `choice`, or None if the sentence has none of its options.
+
+        With `open_only`, also None if all other options are barred.
+        """
         start, end, options, barred, case, doubtful = choice
         words = sentence.words
         present = words[start:end]
@@ -62,6 +65,8 @@ class Rule(NamedTuple):
             if len(pieces) == len(present) and present == [
                 words[p] if isinstance(p, int) else p for p in pieces
             ]:
+                if open_only and not options.keys() - barred - {own}:
+                    return None
                 wordings = [
                     _wording(self.name, case, name, way, name == own or name not in barred, name in doubtful)
                     for name, way in options.items()
