@@ -24,10 +24,11 @@ from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 from fairseq_styleeq.evaluation.metrics import BLEU
 from fairseq_styleeq.export.checkpoints import load_checkpoints
 from fairseq_styleeq.export.copy import style_arrays
-from fairseq_styleeq.export.graph import read_weights
 from fairseq_styleeq.export.writing import check_destination, write_bundle
 from fairseq_styleeq.learn.finetuning import check_request, finetune
-from fairseq_styleeq.models.copy import STYLE_SCALE, CopyConfig, CopyModel
+from fairseq_styleeq.models.copy import CopyConfig, CopyModel
+from fairseq_styleeq.models.copy_start import style_parameters
+from fairseq_styleeq.models.start import bundle_weights
 from fairseq_styleeq.runtime.bundle import Bundle
 from fairseq_styleeq.runtime.parallel import ParallelEngine
 from fairseq_styleeq.runtime.passages import LONGEST_PASSAGE
@@ -168,16 +169,11 @@ def _binarize(pairs: Sequence[Pair], vocabulary: PieceVocabulary, info: CorpusIn
 
 def _rebuild_weights(base: Bundle, vocabulary: PieceVocabulary) -> dict[str, torch.Tensor]:
     """The bundle's model with one more style, which starts as the mean of the others."""
-    arrays = base.arrays("styles")
-    vectors = [torch.from_numpy(arrays[f"vector{index}"]) for index in range(len(base.manifest["styles"]))]
-    vectors.append(torch.stack(vectors).mean(0))
-    model = CopyModel(
-        CopyConfig(**base.manifest["sizes"], adapter_dim=_ADAPTER_DIM), vocabulary, len(vectors)
-    )
-    weights = model.state_dict() | {
-        name: torch.from_numpy(array) for name, array in read_weights(base).items()
-    }
-    return weights | {f"styles.{index}": vector / STYLE_SCALE for index, vector in enumerate(vectors)}
+    styles = style_parameters(base)
+    styles.append(torch.stack(styles).mean(0))
+    model = CopyModel(CopyConfig(**base.manifest["sizes"], adapter_dim=_ADAPTER_DIM), vocabulary, len(styles))
+    named = {f"styles.{index}": style for index, style in enumerate(styles)}
+    return {**model.state_dict(), **bundle_weights(base), **named}
 
 
 def _train(base: Bundle, vocabulary: PieceVocabulary, data: Path, *, updates: int, seed: int) -> CopyModel:

@@ -10,14 +10,14 @@ from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fairseq_styleeq.models.copy_network import Decoder, Encoded, Encoder, LstmState, Prediction
+from fairseq_styleeq.models.copy_network import STYLE_SCALE, Decoder, Encoded, Encoder, LstmState, Prediction
+from fairseq_styleeq.models.copy_start import start_from_bundle
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
 from fairseq_styleeq.models.options import option
 from fairseq_styleeq.search.budget import AUTO, COSTS
 from fairseq_styleeq.search.cursor import trace
 from fairseq_styleeq.search.vocabulary import START, PieceVocabulary
 
-STYLE_SCALE = 4  # as with embeddings, a scale makes Adam's steps count for more
 SMALLEST_PROBABILITY = 1e-12
 
 _ALL = slice(None)
@@ -34,6 +34,7 @@ class CopyConfig(FairseqDataclass):
     counts_share: float = option(0.2, "share of training pairs that show some of the target's counts")
     source_versions: int = option(0, "classes of the guess at the source's style; 0 is one for each style")
     adapter_dim: int = option(0, "train only the last style: its vector, and a new layer of this size")
+    start_from: str = option("", "start from the weights of this bundle")
 
 
 @register_model("styleeq_copy", dataclass=CopyConfig)
@@ -80,7 +81,10 @@ class CopyModel(BaseFairseqModel):
 
     @classmethod
     def build_model(cls, cfg: CopyConfig, task: Any) -> "CopyModel":
-        return cls(cfg, task.vocabulary, len(task.info.styles))
+        model = cls(cfg, task.vocabulary, len(task.info.styles))
+        if not task.is_restoring and cfg.start_from:
+            start_from_bundle(model, cfg.start_from, task)
+        return model
 
     def forward(
         self, src_tokens: Tensor, src_lengths: Tensor, prev_output_tokens: Tensor

@@ -17,6 +17,7 @@ HEADS = 4
 POINTER_DIM = 64
 BUDGET_STATES = 8  # hidden, then 0 to "6 or more" left
 SETTING_SHORTCUT = 0.25  # how much of the style and the budget goes past the LSTM
+STYLE_SCALE = 4  # as with embeddings, a scale makes Adam's steps count for more
 MASKED = -1e4
 
 LstmState = tuple[Tensor, Tensor]

@@ -16,7 +16,7 @@ from fairseq_styleeq.models.controlled import ControlledModel, Output, log_proba
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
 from fairseq_styleeq.models.options import option
 from fairseq_styleeq.models.slot_networks import GapFiller, State, WordingChooser
-from fairseq_styleeq.models.slot_start import start_from_checkpoint, start_from_vectors
+from fairseq_styleeq.models.slot_start import start_from_model, start_from_vectors
 from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.search.budget import AUTO, COSTS
 from fairseq_styleeq.search.stepping import ACTION_CLASSES, COUNT_CODES, SHIFT, Step, Stepper
@@ -40,9 +40,9 @@ class SlotConfig(FairseqDataclass):
     word_vectors: Optional[str] = option(
         None, "start the word embeddings from this file, in word2vec's text format"
     )
-    gaps_from: Optional[str] = option(None, "start the gap filler from this checkpoint")
+    gaps_from: Optional[str] = option(None, "start the gap filler from this checkpoint or bundle")
     wordings_from: Optional[str] = option(
-        None, "start the wording chooser from this checkpoint, whose inventory may differ"
+        None, "start the wording chooser from this checkpoint or bundle, whose inventory may differ"
     )
 
 
@@ -92,7 +92,7 @@ class SlotModel(ControlledModel):
                 )
             for part, path in (("filler", cfg.gaps_from), ("chooser", cfg.wordings_from)):
                 if path:
-                    start_from_checkpoint(model, part, path, task)
+                    start_from_model(model, part, path, task)
             filler.requires_grad_(task.learns("gaps"))
             chooser.requires_grad_(task.learns("wordings"))
             if task.cfg.only_styles:

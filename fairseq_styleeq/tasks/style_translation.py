@@ -71,6 +71,8 @@ class StyleTranslationTask(FairseqTask):
         super().__init__(cfg)
         self.dictionary = dictionary
         self.info = info
+        #: Whether the model comes from a checkpoint, rather than being built to be trained.
+        self.is_restoring = False
         self.vocabulary = PieceVocabulary(dictionary.symbols[: -len(info.styles)], info.merges)
         if dictionary.symbols[len(self.vocabulary) :] != [style_tag(name) for name in info.names]:
             raise StyleEQError(
@@ -103,6 +105,10 @@ class StyleTranslationTask(FairseqTask):
     @property
     def target_dictionary(self) -> Dictionary:
         return self.dictionary
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        self.is_restoring = from_checkpoint
+        return super().build_model(cfg, from_checkpoint)
 
     def has_sharded_data(self, split: str) -> bool:
         """Whether fairseq must load the training set anew each epoch."""

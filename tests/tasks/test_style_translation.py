@@ -108,3 +108,20 @@ def test_a_sentence_is_cut_from_both_sides(toy):
         ("Abel has the oil.", "Abel hath the oil."),
         ("The wine has Boaz.", "The wine hath Boaz."),
     }
+
+
+def test_training_goes_on_from_a_bundle_whose_styles_and_pieces_are_in_another_order(toy, tmp_path):
+    prepare_bible({name: toy.versions[name] for name in ("plain", "old")}, tmp_path, merges=200)
+    data, bundle = tmp_path / "bin", toy.bundle()
+    assert (data / "dict.txt").read_text().split()[:60:2] != (toy.data() / "dict.txt").read_text().split()[
+        :60:2
+    ]
+    options = {"arch": "styleeq_copy", "criterion": "copy_loss", "start_from": bundle.directory}
+    sizes = {name: size for name, size in bundle.manifest["sizes"].items() if name != "source_versions"}
+
+    checkpoint = train(data, tmp_path / "run", updates=1, warmup_updates=1000, **options, **sizes)
+    assert (
+        count_right(decode("generate", data, checkpoint, directions="plain:old"), toy, "plain", "old") == 12
+    )
+    with pytest.raises(AssertionError, match="is not a model of this size"):
+        train(data, tmp_path / "wide", updates=1, **options)

@@ -12,9 +12,11 @@ from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.corpora.rows import read_rows
 from fairseq_styleeq.corpora.toy import prepare_toy
+from fairseq_styleeq.export.graph import read_weights
 from fairseq_styleeq.runtime.api import Rewriter
+from fairseq_styleeq.runtime.bundle import Bundle
 from fairseq_styleeq.text.tokens import words
-from tests.stock import hypotheses, run_fairseq
+from tests.stock import USER_DIR, hypotheses, run_fairseq
 
 GRU = {
     "encoder_embed_dim": 32,
@@ -206,3 +208,32 @@ def test_faithful_mode_learns_which_style_prefers_which_wording(exported):
     plain, ornate = "The fox chased a hare on the hill.", "The fox chased a hare upon the hill."
     assert exported.transfer(plain, to="ornate").text == ornate
     assert exported.transfer(ornate, to="plain").text == plain
+
+
+def start(data, save_dir, **options):
+    """One update that changes nothing."""
+    defaults = {"task": "styleeq", "arch": "styleeq_slot", "optimizer": "sgd", "lr": 0, "batch_size": 32}
+    run_fairseq(
+        "train", data, max_update=1, stop_min_lr=-1, save_dir=save_dir, num_workers=0, **defaults | options
+    )
+    return save_dir / "checkpoint_last.pt"
+
+
+def test_training_goes_on_from_a_bundle(data, trained, tmp_path):
+    assert main(["export", str(trained("styleeq_slot")), "--out", str(tmp_path / "bundle")]) == 0
+    checkpoint = start(data, tmp_path / "run", gaps_from=tmp_path / "bundle", **OPTIONS["styleeq_slot"])
+    assert float(re.search(r"BLEU4 = ([\d.]+)", generate(data, checkpoint).stdout)[1]) > 85
+    with pytest.raises(AssertionError, match="is not a model of this size"):
+        start(data, tmp_path / "wide", gaps_from=tmp_path / "bundle")
+    with pytest.raises(AssertionError, match="is a bundle of styleeq_copy; give one of styleeq_slot"):
+        start(data, tmp_path / "bible", wordings_from=USER_DIR / "bundles" / "bible")
+
+
+def test_a_bundle_of_another_corpus_lends_its_words_by_name(data, tmp_path):
+    bundle = Bundle.open(USER_DIR / "bundles" / "literary")
+    checkpoint = start(data, tmp_path, gaps_from=bundle.directory, wordings_from=bundle.directory)
+    weights, old = torch.load(checkpoint, weights_only=True)["model"], read_weights(bundle)
+    row = 4 + (data / "dict.text.txt").read_text().split()[::2].index("upon")
+    for name in ("filler.tokens.table.weight", "chooser.tokens.table.weight"):
+        assert np.array_equal(weights[name][row], old[name][bundle.json("vocabulary")["words"].index("upon")])
+        assert np.array_equal(weights[name][-1], old[name][-1])
