@@ -86,7 +86,11 @@ def sentence_adverb(s: Sentence, at: int) -> Choice | None:
     if (
         s.words[at] in ("now", "thus")
         and first
-        and (s.tags[verb] in ("VBZ", "VBP") or s.count_finite(end + 1, stop))
+        and (
+            s.tags[verb] in ("VBZ", "VBP")
+            or s.words[verb] in ("will", "may")
+            or s.count_finite(end + 1, stop)
+        )
     ):
         return None
     head = span(subject, middle) if first else span(subject, at)
@@ -122,6 +126,8 @@ def connective(s: Sentence, at: int) -> Choice | None:
             return None
         subject, head = start, span(start, at - 1)
     if s.is_question(at) or s.tags[subject] not in (*_SUBJECT_TAGS, "NN", "NNS"):
+        return None
+    if s.words[subject : subject + 2] == ["a", "few"]:  # "But a few moments had passed" says "only"
         return None
     options: dict[str, Pieces] = {
         "conjunction": (conjunction, *head),

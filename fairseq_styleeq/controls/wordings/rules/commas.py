@@ -514,7 +514,7 @@ def closing_apposition(s: Sentence, at: int) -> Choice | None:
         or s.words[end] not in (".", "!")
     ):
         return None
-    if end - at < 4 or s.count_finite(at, end) or s.has_tag(at, end, wordset("CC VBG")):
+    if end - at < 4 or s.count_finite(at, end) or s.has_tag(at, end, wordset("CC VBG VBN")):
         return None
     if (
         not s.starts_clause(skip_link(s, first))
