@@ -54,6 +54,7 @@ def weigh_edits(
         is_safe = wording.writable and not (wording.doubtful and likelihood < least_if_doubtful)
         if is_safe and _spares_fixed_words(sources[index], slot, wording.pieces):
             adds_emphasis = wording.key.startswith("emphasis") and bool(wording.pieces)
+            merit -= settings.emphasis_cost * adds_emphasis
             edits[index].append(Edit(merit, likelihood, slot.start, slot.end, wording.pieces, adds_emphasis))
     return [sorted(each, key=lambda edit: -edit.merit) for each in edits], scores.tags
 
@@ -67,18 +68,18 @@ def _merits(
         return np.full(len(currents), -np.inf, np.float32), likelihoods[:, rivals].mean(axis=1)
 
     def gain(table: Floats) -> Floats:
-        marking = table[:, style] - (np.logaddexp.reduce(table[:, rivals], axis=1) if rivals else 0)
-        gains: Floats = marking - marking[currents]
+        ratios = table[:, style] - (np.logaddexp.reduce(table[:, rivals], axis=1) if rivals else 0)
+        gains: Floats = ratios - ratios[currents]
         return gains
 
     # Context often gives a sentence's own style away, which blurs the differences; plain counts keep them.
-    in_context, anywhere = gain(likelihoods), gain(scores.likelihoods(scores.priors))
+    marking = (gain(likelihoods) + gain(scores.likelihoods(scores.priors))) / 2
     fit = scores.fits[:, [style, *rivals]].mean(axis=1)
     merit = (
-        (in_context + anywhere) / 2
+        marking
         - settings.misfit_weight * np.maximum(fit[currents] - fit, 0)
         + settings.rarity_weight * likelihoods[:, style]
-        - _UNMARKED_COST * (np.minimum(in_context, anywhere) < _LEAST_GAIN)
+        - _UNMARKED_COST * (marking < _LEAST_GAIN)
     )
     return merit.astype(np.float32), likelihoods[:, style]
 

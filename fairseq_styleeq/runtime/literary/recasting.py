@@ -89,4 +89,4 @@ class Recaster:
                 yield shift
 
     def _draft(self, index: int, shift: Shift) -> Draft:
-        return [shift.get(place, place) for place in self._sources[index].whole]
+        return [shift.get(place, place) for place in range(len(self._sources[index].tokens))]

@@ -21,10 +21,12 @@ class Settings:
     least_probability: float = 0.002
     #: The same for a wording whose rule cannot tell that it is safe.
     doubtful_probability: float = 0.2
+    #: What a word of emphasis loses of its merit. One is soon enough, but each sentence is weighed by itself.
+    emphasis_cost: float = 0.7
     #: The merit that a wording needs, just above strength 0 and at strength 1.
-    merit_needed: tuple[float, float] = (2.2, -1.0)
+    merit_needed: tuple[float, float] = (2.2, -1.5)
     #: How much less the best wording needs in a sentence that would otherwise stay as it is.
-    first_change_discount: float = 0.7
+    first_change_discount: float = 1.5
 
     # Free mode. The merit of a shift of person or tense is how much more the sentence marks the style...
     #: ...less this share of how much less likely it becomes.
