@@ -15,7 +15,7 @@ from fairseq_styleeq.export.checkpoints import Loaded
 from fairseq_styleeq.export.graph import Graph, Value
 from fairseq_styleeq.export.lstm import lstm, lstm_step
 from fairseq_styleeq.models import copy_network as network
-from fairseq_styleeq.models.copy import SMALLEST_PROBABILITY, CopyModel
+from fairseq_styleeq.models.copy import CopyModel
 from fairseq_styleeq.runtime.parallel import DEFAULT_SETTINGS
 from fairseq_styleeq.search.budget import COSTS
 from fairseq_styleeq.search.cursor import DISTANCES, MATCH_STATES
@@ -26,8 +26,8 @@ SIZES = ("embed_dim", "encoder_hidden", "encoder_layers", "decoder_hidden", "inn
 _CALIBRATION_PAIRS = 96
 _CALIBRATION_BATCH = 32
 _ADAPTER_HEADROOM = 1.5
-# These small layers decide between copying and writing, or run once a sentence; they are multiplied in float.
-_FLOAT_LAYERS = ("encoder.", "decoder.pointer")
+# These small layers decide what is copied, and which version is read; they are multiplied in float.
+_FLOAT_LAYERS = ("encoder.version", "encoder.summary", "encoder.pointer_keys", "decoder.pointer")
 
 
 def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -117,14 +117,19 @@ def _build_encoder(graph: Graph, model: CopyModel) -> None:
 
 
 def _build_step(graph: Graph, model: CopyModel) -> None:
-    """A row is a hypothesis of sentence `owners[row]`. The encoder's outputs come once a sentence."""
+    """A row is a hypothesis of sentence `owners[row]`. The encoder's outputs come once a sentence.
+
+    For attention the rows are laid out by sentence, so that no keys are copied: `grid` has each sentence's
+    rows, filled up with any, and `seats` each row's place among its sentence's.
+    """
     dim, hidden_dim, op = model.cfg.embed_dim, model.cfg.decoder_hidden, graph.op
     controls, size = COSTS.shape[1], dim // network.HEADS
     integers: dict[str, list[int | str]] = {
-        **{name: ["rows"] for name in ("owners", "previous", "position", "wait")},
+        **{name: ["rows"] for name in ("owners", "seats", "previous", "position", "wait")},
         **{name: ["rows", "source"] for name in ("distance", "match")},
         "budget": ["rows", controls],
         "source": ["batch", "source"],
+        "grid": ["batch", "beam"],
     }
     floats: dict[str, list[int | str]] = {
         **{name: ["rows", hidden_dim] for name in ("hidden", "cell")},
@@ -141,13 +146,10 @@ def _build_step(graph: Graph, model: CopyModel) -> None:
     for dtype, shapes in ((np.int64, integers), (np.float32, floats)):
         for name, shape in shapes.items():
             graph.input(name, dtype, shape)
-    own = {
-        name: op("Gather", name, "owners") for name in ("source", "values", "keys", "pointer_keys", "summary")
-    }
-    padding = op("Unsqueeze", op("Where", op("Equal", own["source"], PAD), network.MASKED, 0.0), [1, 2])
+    own = {name: op("Gather", name, "owners") for name in ("source", "summary")}
+    padding = op("Unsqueeze", op("Where", op("Equal", own["source"], PAD), network.MASKED, 0.0), [1])
 
-    places = op("Concat", op("Unsqueeze", "owners", [1]), op("Unsqueeze", "position", [1]), axis=1)
-    under_cursor = op("GatherND", "states", places)
+    under_cursor = op("GatherND", "states", _by_owner(graph, "position"))
     left = op("Clip", op("Add", "budget", 1), 0, network.BUDGET_STATES - 1)
     left = op("Add", left, np.arange(controls) * network.BUDGET_STATES)
     budget = op("ReduceSum", op("Gather", graph.weight("decoder.budget.weight"), left), [1], keepdims=0)
@@ -160,8 +162,8 @@ def _build_step(graph: Graph, model: CopyModel) -> None:
 
     query = graph.linear("decoder.query", graph.layer_norm("decoder.query_norm", output))
     query, biases = graph.ops("Split", 2, query, [dim, network.HEADS * (DISTANCES + MATCH_STATES)], axis=1)
-    weights = _attend(graph, query, own["keys"], biases, padding, heads=network.HEADS, size=size)
-    context = op("Flatten", op("MatMul", weights, own["values"]))
+    weights = _attend(graph, query, "keys", biases, padding, heads=network.HEADS, size=size)
+    context = op("Flatten", _times_own(graph, weights, "values"))
     output = op("Add", output, graph.linear("decoder.context", op("Concat", context, under_cursor, axis=1)))
     inner = graph.linear("decoder.expand", graph.layer_norm("decoder.inner_norm", output))
     inner = graph.linear("decoder.contract", op("Relu", op("Add", inner, "inner_style")))
@@ -170,13 +172,11 @@ def _build_step(graph: Graph, model: CopyModel) -> None:
 
     parts = [network.POINTER_DIM, DISTANCES + MATCH_STATES, 1]
     query, biases, gate = graph.ops("Split", 3, graph.linear("decoder.pointer", output), parts, axis=1)
-    pointer = _attend(graph, query, own["pointer_keys"], biases, padding, heads=1, size=network.POINTER_DIM)
-    gate = op("Sigmoid", gate)
+    pointer = _attend(graph, query, "pointer_keys", biases, padding, heads=1, size=network.POINTER_DIM)
     logits = graph.linear("output", output, weight="embed.weight", bias="output_bias")
-    written = op("Mul", op("Softmax", logits, axis=1), op("Sub", 1.0, gate))
-    copied = op("Mul", op("Flatten", pointer), gate)
-    mixed = op("ScatterElements", written, own["source"], copied, axis=1, reduction="add")
-    graph.output("probabilities", op("Add", mixed, SMALLEST_PROBABILITY))
+    graph.output("written", op("Softmax", logits, axis=1))
+    graph.output("pointer", op("Flatten", pointer))
+    graph.output("gate", op("Sigmoid", gate))
     graph.output("next_hidden", hidden)
     graph.output("next_cell", cell)
 
@@ -184,11 +184,26 @@ def _build_step(graph: Graph, model: CopyModel) -> None:
 def _attend(
     graph: Graph, query: Value, keys: Value, biases: Value, padding: Value, *, heads: int, size: int
 ) -> Value:
-    """Weights ``[rows, heads, 1, source]``."""
+    """Weights ``[rows, heads, source]``."""
     op = graph.op
-    query, biases = (op("Reshape", rows, [0, heads, 1, -1]) for rows in (query, biases))
-    terms = [op("Mul", op("MatMul", query, keys), size**-0.5), padding]
+    query, biases = (op("Reshape", rows, [0, heads, -1]) for rows in (query, biases))
+    terms = [_times_own(graph, op("Mul", query, size**-0.5), keys), padding]
     for name, offset in (("distance", 0), ("match", DISTANCES)):
-        indices = op("Expand", op("Unsqueeze", op("Add", name, offset), [1, 2]), [1, heads, 1, 1])
-        terms.append(op("GatherElements", biases, indices, axis=3))
+        indices = op("Expand", op("Unsqueeze", op("Add", name, offset), [1]), [1, heads, 1])
+        terms.append(op("GatherElements", biases, indices, axis=2))
     return op("Softmax", op("Sum", *terms), axis=-1)
+
+
+def _times_own(graph: Graph, rows: Value, matrices: Value) -> Value:
+    """Each of `rows` ``[rows, heads, m]`` times its sentence's `matrices` ``[batch, heads, m, n]``."""
+
+    def swap(value: Value) -> Value:
+        return graph.op("Transpose", value, perm=[0, 2, 1, 3])
+
+    products = swap(graph.op("MatMul", swap(graph.op("Gather", rows, "grid")), matrices))
+    return graph.op("GatherND", products, _by_owner(graph, "seats"))
+
+
+def _by_owner(graph: Graph, places: Value) -> Value:
+    """Each row's sentence and its place in it, ``[rows, 2]``."""
+    return graph.op("Concat", *(graph.op("Unsqueeze", each, [1]) for each in ("owners", places)), axis=1)

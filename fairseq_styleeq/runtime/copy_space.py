@@ -13,6 +13,7 @@ from fairseq_styleeq.search.vocabulary import END, PAD, START, UNKNOWN, PieceVoc
 
 _ENCODED = ("states", "values", "keys", "pointer_keys", "summary")
 _WIDTH_STEP = 16
+_LEAST_WRITING = np.float32(1e-7)  # a gate in float32 can round to 1
 # Every finished hypothesis has paid the same debt, so this only favours those that pay in good time.
 _OWED_BONUS = 2.0
 _LONGEST_RATIO, _LONGEST_EXTRA = 2, 12
@@ -29,6 +30,7 @@ class CopySpace:
     Args:
         style: the style's ``vector`` and its adapter's ``down`` and ``up``.
         counts: ``[sentences, controls]``, what each output must have.
+        beam: the most rows that a sentence will have.
         edit_cost: taken from the score of every piece but the one under the cursor.
         piece_bonus: added for every piece, against the search's liking for short outputs.
     """
@@ -43,10 +45,11 @@ class CopySpace:
         *,
         style: Mapping[str, Floats],
         counts: Ints,
+        beam: int,
         edit_cost: float = 0.0,
         piece_bonus: float = 0.0,
     ) -> None:
-        self._vocabulary, self._edit_cost = vocabulary, edit_cost
+        self._vocabulary, self._edit_cost, self._piece_bonus = vocabulary, edit_cost, piece_bonus
         self._step = bundle.session("decoder")
         self._source = np.full((len(sources), padded_width(sources[0])), PAD, np.int64)
         for row, pieces in zip(self._source, sources, strict=True):
@@ -60,8 +63,7 @@ class CopySpace:
         self._fixed |= {"source": self._source, "style": decoder_style, "inner_style": inner_style}
         self._fixed |= {"down": style["down"], "up": style["up"]}
 
-        self._bias = np.full(len(vocabulary), piece_bonus - edit_cost, np.float32)
-        self._bias[[START, PAD, UNKNOWN]] = -np.inf
+        self._grid = np.zeros((len(sources), beam), np.int64)
         self._budget = Budget(counts) if (counts != AUTO).any() else None
         self._longest = np.array([_LONGEST_RATIO * len(pieces) + _LONGEST_EXTRA for pieces in sources])
         self._length = 0
@@ -78,16 +80,7 @@ class CopySpace:
         self._placeholders_left = (self._source[..., None] == vocabulary.placeholders).sum(axis=1)
 
     def scores(self) -> Floats:
-        rows = {"owners": self._owners, "previous": self._previous, "budget": self._counts}
-        inputs = {
-            name: each.astype(np.int64, copy=False) for name, each in (rows | self._cursor.features()).items()
-        }
-        scores: Floats
-        scores, self._hidden, self._cell = self._step.run(
-            None, {**self._fixed, **inputs, "hidden": self._hidden, "cell": self._cell}
-        )
-        np.log(scores, out=scores)  # several times as fast here as in the graph
-        scores += self._bias
+        scores = self._log_probabilities()
         if self._edit_cost:
             scores[np.arange(len(scores)), self._source[self._owners, self._cursor.position]] += (
                 self._edit_cost
@@ -101,6 +94,27 @@ class CopySpace:
             ending[self._budget.owed() > 0] = -np.inf
         scores[self._length >= self._longest[self._owners]] = -np.inf
         scores[:, END] = ending
+        return scores
+
+    def _log_probabilities(self) -> Floats:
+        """Run the decoder. Writing and copying are mixed here, where only the source's pieces need it."""
+        owners, rows = self._owners, np.arange(len(self._owners))
+        seats = rows - np.searchsorted(owners, owners)
+        self._grid[owners, seats] = rows
+        inputs = {"owners": owners, "seats": seats, "previous": self._previous, "budget": self._counts}
+        inputs |= self._cursor.features() | {"grid": self._grid.clip(max=rows[-1])}
+        inputs = {name: each.astype(np.int64, copy=False) for name, each in inputs.items()}
+        scores: Floats
+        scores, pointer, gate, self._hidden, self._cell = self._step.run(
+            None, {**self._fixed, **inputs, "hidden": self._hidden, "cell": self._cell}
+        )
+        writing = np.maximum(1 - gate, _LEAST_WRITING)
+        places = rows[:, None] * scores.shape[1] + self._source[owners]
+        np.add.at(scores.reshape(-1), places.reshape(-1), (pointer * (gate / writing)).reshape(-1))
+        with np.errstate(divide="ignore"):
+            np.log(scores, out=scores)
+        scores += np.log(writing) + np.float32(self._piece_bonus - self._edit_cost)
+        scores[:, [START, PAD, UNKNOWN]] = -np.inf
         return scores
 
     def _apply_budget(self, budget: Budget, scores: Floats) -> None:

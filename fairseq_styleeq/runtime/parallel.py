@@ -140,6 +140,7 @@ class ParallelEngine:
                 "up": arrays.get(f"up{style}", no_adapter.T),
             },
             counts=count_rows(map(_counts_to_write, jobs)),
+            beam=beam,
             edit_cost=cost + settings["foreign_edit_cost"] * jobs[0].passage.is_foreign,
             piece_bonus=settings["piece_bonus"],
         )

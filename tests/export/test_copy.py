@@ -26,7 +26,7 @@ def test_the_graphs_score_a_target_as_the_checkpoint_does(tmp_path_factory, quan
 
     zeros = np.zeros((32, 1), np.float32)
     style = {"vector": bundle.arrays("styles")["vector1"], "down": zeros, "up": zeros.T}
-    space = CopySpace(bundle, vocabulary, [source], style=style, counts=count_rows([{}]))
+    space = CopySpace(bundle, vocabulary, [source], style=style, counts=count_rows([{}]), beam=1)
     for step, piece in enumerate([*target, END]):
         scores = space.scores()[0]
         allowed = np.isfinite(scores)
