@@ -77,7 +77,7 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
     }
     files = {
         **write_graphs(loaded.weights, sizes, ranges, quantize=quantize),
-        "vocabulary.json": {"words": words, "common": sorted(task.vocabulary.common)},
+        "vocabulary.json": {"words": words, "common": " ".join(sorted(task.vocabulary.common))},
         "wordings.json": task.inventory.to_json(),
         "siblings.npz": tables,
     }

@@ -25,7 +25,7 @@ class LiteraryModel:
         self.styles = [style["name"] for style in bundle.manifest["styles"]]
         self._siblings: dict[int, Siblings] = {}
         stored = bundle.json("vocabulary.json")
-        self.vocabulary = Vocabulary(stored["words"], stored["common"])
+        self.vocabulary = Vocabulary(stored["words"], stored["common"].split())
 
     @cached_property
     def inventory(self) -> Inventory:
