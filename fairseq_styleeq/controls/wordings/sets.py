@@ -7,7 +7,17 @@ from functools import cache
 from typing import NamedTuple
 
 from fairseq_styleeq.controls.wordings.conditions import Condition, parse_condition
-from fairseq_styleeq.controls.wordings.sentence import BE, DO, HAVE, MODALS, NAMES, NOUNS, Sentence, wordset
+from fairseq_styleeq.controls.wordings.sentence import (
+    BE,
+    DO,
+    HAVE,
+    MODALS,
+    NAMES,
+    NOUNS,
+    STRONG_MARKS,
+    Sentence,
+    wordset,
+)
 from fairseq_styleeq.controls.wordings.slots import Slot, Wording
 
 NEVER_WRITTEN = "~"
@@ -94,7 +104,7 @@ class SetIndex:
                     if not condition.holds(sentence, start, end):
                         break
                 else:
-                    if not _is_in_name(sentence, start, end):
+                    if not _is_in_name(sentence, start, end) and not _answers_as(sentence, start):
                         slot = Slot(start, end, wordings, current)
                         slots.append(slot.barring(present.__contains__) if tag else slot)
         return slots
@@ -146,6 +156,14 @@ def _has_form(sentence: Sentence, start: int, end: int, tag: str) -> bool:
         return tags[end] not in NAMES and not as_noun
     as_adjective = before in _ARTICLES or tags[start - 1] in ("PRP$", "POS")  # "the surrounding water"
     return tags[start] == tag and tags[end] != "RP" and not as_adjective and _tense_is_sure(sentence, start)
+
+
+def _answers_as(sentence: Sentence, at: int) -> bool:
+    """Tell whether `at` is the "so" of "as the tree falls, so it lies", which states no result."""
+    if sentence.words[at] != "so" or sentence.words[at - 1] not in (",", ";"):
+        return False
+    first = sentence.stretch_start(at - 1, STRONG_MARKS)
+    return "as" in sentence.words[first : first + 2]
 
 
 def _is_in_name(sentence: Sentence, start: int, end: int) -> bool:

@@ -7,6 +7,7 @@ from fairseq_styleeq.controls.wordings.rules import RULES
 from tests.controls.wordings.tagged import parse, plain, read_table, rewrites
 
 RULES_ONLY = Inventory.from_files([])
+SHIPPED = Inventory.from_files()
 ALTERNATIONS = read_table("alternations.txt")
 FAULTS = read_table("faults.txt")
 NEVER_WRITTEN_BACK = {"after_subject", "future", "hesitation", "long_clauses", "trailing_phrase"}
@@ -29,7 +30,7 @@ def test_every_rule_has_an_alternation():
 
 @pytest.mark.parametrize(("source", "fault"), FAULTS, ids=[fault for _, fault in FAULTS])
 def test_a_known_fault_is_not_written(source, fault):
-    assert fault not in rewrites(RULES_ONLY, source)
+    assert fault not in rewrites(SHIPPED, source)
 
 
 def test_two_sentences_together_show_where_an_author_splits():

@@ -35,6 +35,7 @@ _STRONG = ("semicolon", "stop", "dash")
 _CORRELATIVES = wordset("either neither both between only merely whether")
 _PREPOSITIONS = wordset("in at with on for by from")
 _FRONTED = _PREPOSITIONS | wordset("if when though although while as since after before")
+_DOUBTS = wordset("doubt doubted doubting question questioned")
 _SHORTEST_CLAUSE = 3
 
 
@@ -94,6 +95,8 @@ def join(s: Sentence, at: int) -> Choice | None:
     if s.words[start - 1] in MARKS or not _clause_follows(s, at + 1):
         return None
     if link in ("for", "so", "yet") and (start == at or s.tags[at + 1] in ("RB", "JJ")):
+        return None
+    if link == "but" and s.has_word(start - 2, start, _DOUBTS):  # "I doubt not but he came": it means "that"
         return None
     if not s.count_finite(s.stretch_start(start, STRONG_MARKS), start):
         return None
