@@ -27,6 +27,8 @@ from fairseq_styleeq.tasks.pair_dataset import Noise, PairDataset, Pairs, all_pa
 from fairseq_styleeq.tasks.pair_noise import PairNoise
 from fairseq_styleeq.text.subwords import join_pieces
 
+FORMAT_VERSION = 1
+
 
 @dataclass
 class StyleTranslationConfig(FairseqDataclass):
@@ -81,12 +83,15 @@ class StyleTranslationTask(FairseqTask):
         if info.controls != describe_controls():
             raise StyleEQError(f"{cfg.data} was prepared with other controls; prepare it again")
 
-    def state_dict(self) -> dict[str, str]:
+    def state_dict(self) -> dict[str, Any]:
         """What a checkpoint records of its data."""
-        return {"dictionary": hashlib.sha256("\n".join(self.dictionary.symbols).encode()).hexdigest()}
+        fingerprint = hashlib.sha256("\n".join(self.dictionary.symbols).encode()).hexdigest()
+        return {"version": FORMAT_VERSION, "dictionary": fingerprint}
 
-    def load_state_dict(self, state_dict: dict[str, str]) -> None:
-        if state_dict and state_dict != self.state_dict():
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        if state_dict.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+            raise StyleEQError("the checkpoint is of a newer format; upgrade fairseq-styleeq")
+        if state_dict and state_dict.get("dictionary") != self.state_dict()["dictionary"]:
             raise StyleEQError(
                 f"the checkpoint was trained with another dictionary than the one in {self.cfg.data}; "
                 "give the folder that it was trained on"

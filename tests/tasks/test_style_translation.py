@@ -69,11 +69,13 @@ def test_bible_lstm_learns_from_the_papers_layout(toy, tmp_path):
     assert outputs == {0: "Abel hath given the oil unto thee."}
 
 
-def test_a_checkpoint_of_another_dictionary_is_refused(toy):
+def test_a_checkpoint_of_another_dictionary_or_a_newer_format_is_refused(toy):
     task = StyleTranslationTask.setup_task(StyleTranslationConfig(data=str(toy.data())))
     task.load_state_dict(task.state_dict())
     with pytest.raises(StyleEQError, match="another dictionary"):
         task.load_state_dict({"dictionary": "0" * 64})
+    with pytest.raises(StyleEQError, match="newer format"):
+        task.load_state_dict({**task.state_dict(), "version": 2})
 
 
 def test_directions_are_drawn_by_weight_among_the_verses_that_exist():
