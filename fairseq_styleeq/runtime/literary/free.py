@@ -40,11 +40,6 @@ class FreeRewriter:
         self._request = request
         self._style = style
         self._strength = strength
-        self._contrast = None
-        if style is not None:
-            self._contrast = Contrast(
-                model.rivals(style), settings.contrast * strength, settings.contrast_limit
-            )
         self._kept = kept_controls(request)
 
     def rewrite(self, sources: Sequence[Source], requested: Sequence[Mapping[str, int]]) -> list[list[Draft]]:
@@ -60,27 +55,39 @@ class FreeRewriter:
                 for source, wanted in zip(sources, requested, strict=True)
             ]
             return _drafts(self._fill(jobs, max(self._settings.beam, request.n_best), _FORCED_COSTS))
-        recaster = Recaster(self._model, self._settings, sources, style=self._style, kept=self._kept)
-        drafts = recaster.drafts(self._strength, alternatives=request.n_best > 1)
+        return self._restyle(sources, self._style)
+
+    def _restyle(self, sources: Sequence[Source], style: int) -> list[list[Draft]]:
+        """Shifts of person and tense, then a search. Alternatives go from the mildest to the roughest."""
+        wanted = self._request.n_best
+        recaster = Recaster(self._model, self._settings, sources, style=style, kept=self._kept)
+        drafts = recaster.drafts(self._strength, alternatives=wanted > 1)
+        starts = [own[0] for own in drafts]
         if self._strength > self._settings.search_above:
-            searched = self._search(sources, [own[0] for own in drafts])
+            searched = self._search(sources, starts, self._strength)
             drafts = [[*first[:2], *others] for first, others in zip(searched, drafts, strict=True)]
-        if request.n_best == 1:
+        if wanted == 1:
             return drafts
-        number = request.n_best + _SPARE_SIBLINGS
-        rougher = self._from_siblings(sources, requested, number, self._style, paper=False)
+        for own, more in zip(drafts, self._search(sources, starts, 1.0), strict=True):
+            own.extend(more)
+        rougher = self._from_siblings(
+            sources, [{}] * len(sources), wanted + _SPARE_SIBLINGS, style, paper=False
+        )
         return [[*own, *more] for own, more in zip(drafts, rougher, strict=True)]
 
-    def _search(self, sources: Sequence[Source], starts: Sequence[Draft]) -> list[list[Draft]]:
+    def _search(
+        self, sources: Sequence[Source], starts: Sequence[Draft], strength: float
+    ) -> list[list[Draft]]:
         """Rewrite all gaps, with no count set, at a cost for each departure from `starts`."""
         settings = self._settings
-        share = (self._strength - settings.search_above) / (1 - settings.search_above)
+        share = (strength - settings.search_above) / (1 - settings.search_above)
         ends = (settings.insert_cost, settings.delete_cost, settings.substitute_cost)
+        costs = EditCosts(*(between(each, share) for each in ends))
         jobs = [
             self._job(source, count_rows([{}])[0], near=start)
             for source, start in zip(sources, starts, strict=True)
         ]
-        return _drafts(self._fill(jobs, settings.beam, EditCosts(*(between(each, share) for each in ends))))
+        return _drafts(self._fill(jobs, settings.beam, costs, strength=strength))
 
     def _from_siblings(
         self,
@@ -129,15 +136,15 @@ class FreeRewriter:
             ]
         )
 
-    def _fill(self, jobs: Sequence[Job], beam: int, costs: EditCosts) -> list[list[Filled]]:
+    def _fill(
+        self, jobs: Sequence[Job], beam: int, costs: EditCosts, *, strength: float | None = None
+    ) -> list[list[Filled]]:
+        contrast = None
+        if self._style is not None:
+            weight = self._settings.contrast * (strength or self._strength)
+            contrast = Contrast(self._model.rivals(self._style), weight, self._settings.contrast_limit)
         return fill(
-            self._model,
-            jobs,
-            beam=beam,
-            margin=_MARGIN,
-            length_penalty=0,
-            contrast=self._contrast,
-            costs=costs,
+            self._model, jobs, beam=beam, margin=_MARGIN, length_penalty=0, contrast=contrast, costs=costs
         )
 
     def _job(
