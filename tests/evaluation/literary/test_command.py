@@ -78,7 +78,8 @@ def test_every_measure_is_reported_and_a_second_run_decodes_nothing(
         1,
         1,
     ]
-    assert table("Strength: ours")[0]["Changed"]["value"] == 0
+    for mode in ("faithful", "free"):
+        assert table(f"Strength: ours {mode}")[0]["Changed"]["value"] == 0
 
     monkeypatch.delattr(BundleModel, "_engine")
     monkeypatch.delattr(CheckpointModel, "_decoder")
