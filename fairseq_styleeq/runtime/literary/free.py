@@ -63,17 +63,17 @@ class FreeRewriter:
         recaster = Recaster(self._model, self._settings, sources, style=style, kept=self._kept)
         drafts = recaster.drafts(self._strength, alternatives=wanted > 1)
         starts = [own[0] for own in drafts]
+        searched: list[list[Draft]] = []
         if self._strength > self._settings.search_above:
             searched = self._search(sources, starts, self._strength)
             drafts = [[*first[:2], *others] for first, others in zip(searched, drafts, strict=True)]
         if wanted == 1:
             return drafts
-        for own, more in zip(drafts, self._search(sources, starts, 1.0), strict=True):
-            own.extend(more)
+        boldest = searched if self._strength == 1 else self._search(sources, starts, 1.0)
         rougher = self._from_siblings(
             sources, [{}] * len(sources), wanted + _SPARE_SIBLINGS, style, paper=False
         )
-        return [[*own, *more] for own, more in zip(drafts, rougher, strict=True)]
+        return [[*own, *bold, *rough] for own, bold, rough in zip(drafts, boldest, rougher, strict=True)]
 
     def _search(
         self, sources: Sequence[Source], starts: Sequence[Draft], strength: float
