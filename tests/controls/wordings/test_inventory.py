@@ -21,11 +21,6 @@ def inventory_of(tmp_path):
     return build
 
 
-@pytest.fixture(scope="module")
-def shipped():
-    return Inventory.from_files()
-
-
 @pytest.mark.parametrize(
     ("line", "source", "expected"),
     [

@@ -7,7 +7,6 @@ from fairseq_styleeq.controls.wordings.rules import RULES
 from tests.controls.wordings.tagged import parse, plain, read_table, rewrites
 
 RULES_ONLY = Inventory.from_files([])
-SHIPPED = Inventory.from_files()
 ALTERNATIONS = read_table("alternations.txt")
 FAULTS = read_table("faults.txt")
 NEVER_WRITTEN_BACK = {"after_subject", "future", "hesitation", "long_clauses", "trailing_phrase"}
@@ -29,8 +28,8 @@ def test_every_rule_has_an_alternation():
 
 
 @pytest.mark.parametrize(("source", "fault"), FAULTS, ids=[fault for _, fault in FAULTS])
-def test_a_known_fault_is_not_written(source, fault):
-    assert fault not in rewrites(SHIPPED, source)
+def test_a_known_fault_is_not_written(shipped, source, fault):
+    assert fault not in rewrites(shipped, source)
 
 
 def test_two_sentences_together_show_where_an_author_splits():
@@ -65,13 +64,13 @@ def test_slots_are_well_formed_on_garbled_sentences():
                 assert all(slot.start <= p < slot.end for p in wording.pieces if isinstance(p, int))
 
 
-def test_only_slots_that_must_stay_are_left_out_for_speed():
+def test_only_slots_that_must_stay_are_left_out_for_speed(shipped):
     def open_ones(slots):
         return [slot for slot in slots if sum(wording.writable for wording in slot.wordings) > 1]
 
-    inventory, left_out = Inventory.from_files(), 0
+    left_out = 0
     for tagged in (row for _, *rows in ALTERNATIONS for row in rows):
-        every, few = (inventory.propose(*parse(tagged), open_only=flag) for flag in (False, True))
+        every, few = (shipped.propose(*parse(tagged), open_only=flag) for flag in (False, True))
         assert open_ones(few) == open_ones(every)
         left_out += len(every) - len(few)
     assert left_out
