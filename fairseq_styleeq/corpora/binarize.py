@@ -8,23 +8,23 @@ from fairseq_styleeq.corpora.literary import SPLITS
 from fairseq_styleeq.corpora.splits import SOURCE, TARGET
 
 
-def binarize(folder: Path, *, workers: int = 1, dictionary: Path | None = None, quiet: bool = False) -> None:
+def binarize(
+    folder: Path,
+    *,
+    sides: tuple[str, str] = (SOURCE, TARGET),
+    workers: int = 1,
+    dictionary: Path | None = None,
+    quiet: bool = False,
+) -> None:
     """Binarize the splits in `folder` into `folder/bin`, with a new joined dictionary unless one is given."""
     binarized = folder / "bin"
-    for side in (SOURCE, TARGET):  # fairseq-preprocess refuses a folder that has a dictionary
+    source, target = sides
+    for side in sides:  # fairseq-preprocess refuses a folder that has a dictionary
         (binarized / f"dict.{side}.txt").unlink(missing_ok=True)
-    command = [
-        sys.executable,
-        "-m",
-        "fairseq_cli.preprocess",
-        "--source-lang",
-        SOURCE,
-        "--target-lang",
-        TARGET,
-    ]
+    command = [sys.executable, "-m", "fairseq_cli.preprocess", "--source-lang", source, "--target-lang", target]
     command += ["--joined-dictionary", "--destdir", str(binarized), "--workers", str(workers)]
     for split in SPLITS:
-        if (folder / f"{split}.{TARGET}").stat().st_size:
+        if (path := folder / f"{split}.{target}").exists() and path.stat().st_size:
             command += [f"--{split}pref", str(folder / split)]
     if dictionary:
         command += ["--srcdict", str(dictionary)]

@@ -1,0 +1,104 @@
+"""Which pairs the shipped rewriter learns from, and how often. pairs/README.md describes the tables."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+from pathlib import Path
+
+from fairseq_styleeq.corpora.bible import Version, verse_pairs
+from fairseq_styleeq.corpora.literary import seeded_hash, split_of_sentence
+from fairseq_styleeq.corpora.rewriting import Pair
+from fairseq_styleeq.engines.rewriter.prompt import LEVELS, SAME_STYLE, level_of_change
+from fairseq_styleeq.text.tokens import is_word, words
+
+PLAIN = "plain"
+DESCRIPTIONS = {
+    "gothic": "Gothic novels: grave and cadenced",
+    "philosophy": "Philosophical prose: exact and measured",
+    "scifi": "Magazine science fiction: quick and dry",
+    "kjv": "King James Version (1611): thou, hath and unto",
+    PLAIN: "Today's clear English",
+}
+#: How often an epoch shows each pair of a kind. A real book's sentence holds detail that its paraphrase has
+#: lost, so as a target it teaches the model to invent.
+SHARES = {
+    "modern": 1.0,
+    "modern-back": 0.08,
+    "modern-across": 0.02,
+    "modern-same": 0.04,
+    "plain": 1.5,
+    "edits": 1.5,
+    "books": 0.05,
+    "books-back": 0.1,
+    "verses": 0.02,
+    "verses-back": 0.04,
+}
+#: Two edits lower a count whose name they do not bear.
+_EDITS = {"split": {"words": -1}, "active": {"passive": -1}}
+_LONGEST_VERSE = 30  # words
+_ONE_VALID_IN = 100
+_LITERARY_SEED = 1  # of the literary corpus's splits
+
+
+def read_pairs(folder: Path, bibles: Mapping[str, Version]) -> dict[str, dict[str, list[Pair]]]:
+    """The pairs of `train` and `valid`, by kind. All the pairs of one row are in the same split."""
+    held_out = {line for path in folder.glob("held-out/*.txt") for line in path.read_text("utf-8").splitlines()}
+    splits: dict[str, dict[str, list[Pair]]] = {"train": defaultdict(list), "valid": defaultdict(list)}
+    for kind, row_key, pair in (*_written(folder), *_books(folder), *_verses(bibles)):
+        if row_key not in held_out:
+            splits["train" if seeded_hash(0, row_key) % _ONE_VALID_IN else "valid"][kind].append(pair)
+    return splits
+
+
+def draw_pairs(kinds: Mapping[str, list[Pair]], shares: Mapping[str, float], seed: int) -> list[Pair]:
+    chance = random.Random(seed)
+    drawn: list[Pair] = []
+    for kind, pairs in kinds.items():
+        whole, part = divmod(shares[kind], 1)
+        drawn += pairs * int(whole) + chance.sample(pairs, round(part * len(pairs)))
+    return drawn
+
+
+def _rows(folder: Path, pattern: str) -> Iterator[dict[str, str]]:
+    for path in sorted(folder.glob(pattern)):
+        heading, *lines = (line.split("\t") for line in path.read_text("utf-8").splitlines())
+        yield from (dict(zip(heading, cells, strict=True)) for cells in lines)
+
+
+def _written(folder: Path) -> Iterator[tuple[str, str, Pair]]:
+    for row in _rows(folder, "modern/*.tsv"):
+        plain = row.pop(PLAIN)
+        yield "modern-same", plain, Pair(PLAIN, plain, plain)
+        for style, text in row.items():
+            yield "modern", plain, Pair(style, plain, text)
+            if style != "scifi":  # which is plain enough
+                yield "modern-back", plain, Pair(PLAIN, text, plain)
+        for source, style in permutations(row, 2):
+            yield "modern-across", plain, Pair(style, row[source], row[style])
+    for row in _rows(folder, "plain/*.tsv"):
+        yield "plain", row["source"], Pair(PLAIN, row["source"], row[PLAIN])
+    for row in _rows(folder, "edits/*.tsv"):
+        changes = _EDITS.get(row["edit"]) or {row["edit"][:-2]: int(row["edit"][-2:])}
+        yield "edits", row["source"], Pair(SAME_STYLE, row["source"], row["target"], changes)
+
+
+def _books(folder: Path) -> Iterator[tuple[str, str, Pair]]:
+    for row in _rows(folder, "books.tsv"):
+        original, plain = row["original"], row[PLAIN]
+        split = split_of_sentence(seeded_hash(_LITERARY_SEED, [*filter(is_word, words(original))]))
+        if split == "train":
+            yield "books-back", plain, Pair(PLAIN, original, plain)
+            if level_of_change(plain, original) < LEVELS[-1]:
+                yield "books", plain, Pair(row["style"], plain, original)
+
+
+def _verses(bibles: Mapping[str, Version]) -> Iterator[tuple[str, str, Pair]]:
+    """Verses that are one sentence in both versions, without the name that only one of them spells out."""
+    if bibles:
+        for old, modern in verse_pairs(bibles["kjv"], bibles["web"], "train"):
+            is_sentence = old[0].isupper() and modern[0].isupper() and old[-1] == modern[-1] in ".?"
+            if is_sentence and len(old.split()) <= _LONGEST_VERSE and not re.search('Yah|LORD|["“”]', old + modern):
+                yield "verses", modern, Pair("kjv", modern, old)
+                yield "verses-back", modern, Pair(PLAIN, old, modern)

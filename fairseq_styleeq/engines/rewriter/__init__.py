@@ -1,0 +1,1 @@
+"""The pretrained rewriter, which writes whole sentences."""
