@@ -11,20 +11,20 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fairseq_styleeq.api import Rewriter, transfer
+    from fairseq_styleeq.engines.records import Rewrite, Style
     from fairseq_styleeq.errors import StyleEQError
-    from fairseq_styleeq.runtime.api import Rewriter, transfer
-    from fairseq_styleeq.runtime.records import Rewrite, Style
 
 __version__ = "0.1.0"
 __all__ = ["Rewrite", "Rewriter", "Style", "StyleEQError", "transfer"]
 
 _PACKAGE = "fairseq_styleeq"
 _HOMES = {
-    "Rewrite": "runtime.records",
-    "Rewriter": "runtime.api",
-    "Style": "runtime.records",
+    "Rewrite": "engines.records",
+    "Rewriter": "api",
+    "Style": "engines.records",
     "StyleEQError": "errors",
-    "transfer": "runtime.api",
+    "transfer": "api",
 }
 
 

@@ -22,11 +22,11 @@ import fasttext
 from fairseq_styleeq import Rewriter
 from fairseq_styleeq.corpora.literary import Lengths, select_sentences
 from fairseq_styleeq.corpora.rows import read_rows
+from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.records import Request
+from fairseq_styleeq.engines.slot.source import Source
 from fairseq_styleeq.learn.text_report import report_on
 from fairseq_styleeq.learn.texts import learn_texts
-from fairseq_styleeq.runtime.bundle import Bundle
-from fairseq_styleeq.runtime.literary.source import Source
-from fairseq_styleeq.runtime.records import Request
 from fairseq_styleeq.text.readers import read_paragraphs
 from fairseq_styleeq.text.tokens import words
 

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.cli import streams
+from fairseq_styleeq.documents.outlines import check_outline
+from fairseq_styleeq.documents.rewriting import BATCH_SENTENCES, Summary
+from fairseq_styleeq.engines.records import Outline
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.runtime.api import Rewriter
-from fairseq_styleeq.runtime.documents import BATCH_SENTENCES, Summary
-from fairseq_styleeq.runtime.outlines import check_outline
-from fairseq_styleeq.runtime.records import Outline
 from fairseq_styleeq.text.decoding import mend_stray_bytes
 from fairseq_styleeq.text.readers import TextDocument
 

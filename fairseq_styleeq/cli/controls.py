@@ -6,9 +6,9 @@ import argparse
 import textwrap
 from collections.abc import Iterable, Iterator
 
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.cli import streams
-from fairseq_styleeq.runtime.api import Rewriter
-from fairseq_styleeq.runtime.counted import Counted
+from fairseq_styleeq.documents.counted import Counted
 
 _WIDTH = 100
 

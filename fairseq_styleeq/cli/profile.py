@@ -6,10 +6,10 @@ import argparse
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.cli import streams
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.runtime.api import Rewriter
-from fairseq_styleeq.runtime.profile import Profile
+from fairseq_styleeq.profile.comparing import Profile
 from fairseq_styleeq.text.passages import Passage
 
 _PLOT_FORMATS = ("png", "svg", "pdf")
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         plot_format = PurePath(args.plot).suffix.lower().lstrip(".")
         if plot_format not in _PLOT_FORMATS:
             raise StyleEQError(f"cannot tell the format of {args.plot}; end its name in .png, .svg or .pdf")
-        from fairseq_styleeq.runtime.plot import plot_profile
+        from fairseq_styleeq.profile.plot import plot_profile
 
     paths, done = args.files or [None], 0.0
 

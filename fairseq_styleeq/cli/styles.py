@@ -6,7 +6,7 @@ import argparse
 from dataclasses import asdict
 
 from fairseq_styleeq.cli import streams
-from fairseq_styleeq.runtime.catalogue import Catalogue
+from fairseq_styleeq.engines.catalogue import Catalogue
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,12 +7,12 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.cli import streams
 from fairseq_styleeq.controls.counting import parse_settings
+from fairseq_styleeq.documents.rewriting import Transfer
+from fairseq_styleeq.engines.records import MODES, Rewrite
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.runtime.api import Rewriter
-from fairseq_styleeq.runtime.documents import Transfer
-from fairseq_styleeq.runtime.records import MODES, Rewrite
 from fairseq_styleeq.text.decoding import mend_stray_bytes
 from fairseq_styleeq.text.edits import changes
 from fairseq_styleeq.text.passages import Edit, Passage, apply_edits

@@ -21,7 +21,15 @@ def binarize(
     source, target = sides
     for side in sides:  # fairseq-preprocess refuses a folder that has a dictionary
         (binarized / f"dict.{side}.txt").unlink(missing_ok=True)
-    command = [sys.executable, "-m", "fairseq_cli.preprocess", "--source-lang", source, "--target-lang", target]
+    command = [
+        sys.executable,
+        "-m",
+        "fairseq_cli.preprocess",
+        "--source-lang",
+        source,
+        "--target-lang",
+        target,
+    ]
     command += ["--joined-dictionary", "--destdir", str(binarized), "--workers", str(workers)]
     for split in SPLITS:
         if (path := folder / f"{split}.{target}").exists() and path.stat().st_size:

@@ -44,7 +44,9 @@ _LITERARY_SEED = 1  # of the literary corpus's splits
 
 def read_pairs(folder: Path, bibles: Mapping[str, Version]) -> dict[str, dict[str, list[Pair]]]:
     """The pairs of `train` and `valid`, by kind. All the pairs of one row are in the same split."""
-    held_out = {line for path in folder.glob("held-out/*.txt") for line in path.read_text("utf-8").splitlines()}
+    held_out = {
+        line for path in folder.glob("held-out/*.txt") for line in path.read_text("utf-8").splitlines()
+    }
     splits: dict[str, dict[str, list[Pair]]] = {"train": defaultdict(list), "valid": defaultdict(list)}
     for kind, row_key, pair in (*_written(folder), *_books(folder), *_verses(bibles)):
         if row_key not in held_out:
@@ -99,6 +101,10 @@ def _verses(bibles: Mapping[str, Version]) -> Iterator[tuple[str, str, Pair]]:
     if bibles:
         for old, modern in verse_pairs(bibles["kjv"], bibles["web"], "train"):
             is_sentence = old[0].isupper() and modern[0].isupper() and old[-1] == modern[-1] in ".?"
-            if is_sentence and len(old.split()) <= _LONGEST_VERSE and not re.search('Yah|LORD|["“”]', old + modern):
+            if (
+                is_sentence
+                and len(old.split()) <= _LONGEST_VERSE
+                and not re.search('Yah|LORD|["“”]', old + modern)
+            ):
                 yield "verses", modern, Pair("kjv", modern, old)
                 yield "verses-back", modern, Pair(PLAIN, old, modern)

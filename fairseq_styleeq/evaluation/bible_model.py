@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from fairseq_styleeq import __version__
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.runtime.api import Rewriter
 
 
 class BibleModel:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from fairseq_styleeq.engines.copy.engine import DEFAULT_SETTINGS
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export.calibration import measure_input_ranges
 from fairseq_styleeq.export.checkpoints import Loaded
@@ -16,7 +17,6 @@ from fairseq_styleeq.export.graph import Graph, Value
 from fairseq_styleeq.export.lstm import lstm, lstm_step
 from fairseq_styleeq.models import copy_network as network
 from fairseq_styleeq.models.copy import CopyModel
-from fairseq_styleeq.runtime.parallel import DEFAULT_SETTINGS
 from fairseq_styleeq.search.budget import COSTS
 from fairseq_styleeq.search.cursor import DISTANCES, MATCH_STATES
 from fairseq_styleeq.search.vocabulary import PAD

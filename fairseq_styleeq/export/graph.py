@@ -21,7 +21,7 @@ import onnx
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import helper, numpy_helper
 
-from fairseq_styleeq.runtime.bundle import Bundle
+from fairseq_styleeq.engines.bundle import Bundle
 
 Value = str
 """The name of a tensor in the graph."""

@@ -4,10 +4,10 @@ import importlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.export.checkpoints import load_checkpoints
 from fairseq_styleeq.export.command import training_command
 from fairseq_styleeq.export.writing import check_destination, write_bundle
-from fairseq_styleeq.runtime.bundle import Bundle
 
 
 def export_checkpoints(

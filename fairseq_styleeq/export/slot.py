@@ -9,13 +9,13 @@ import numpy as np
 from fairseq_styleeq.controls.rates import describe_rates
 from fairseq_styleeq.controls.vocabulary import PAD
 from fairseq_styleeq.controls.wordlists import CONTROLS, NAMES, describe_controls
+from fairseq_styleeq.engines.slot.settings import Settings
 from fairseq_styleeq.export.calibration import measure_input_ranges
 from fairseq_styleeq.export.checkpoints import Loaded
 from fairseq_styleeq.export.graph import Graph, Value
 from fairseq_styleeq.export.lstm import lstm, lstm_step
 from fairseq_styleeq.models.slot import SlotModel
 from fairseq_styleeq.models.slot_networks import COUNT_FEATURES
-from fairseq_styleeq.runtime.literary.settings import Settings
 from fairseq_styleeq.search.stepping import COUNT_CODES
 from fairseq_styleeq.tasks.styleeq.sentences import Sentences
 

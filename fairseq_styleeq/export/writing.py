@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from fairseq_styleeq import __version__
+from fairseq_styleeq.engines.bundle import FILE_NAME, FORMAT, FORMAT_VERSION, MANIFEST, Bundle
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.runtime.bundle import FILE_NAME, FORMAT, FORMAT_VERSION, MANIFEST, Bundle
 
 
 def write_bundle(

@@ -9,8 +9,8 @@ from typing import Any
 
 import torch
 
+from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.runtime.bundle import Bundle
 
 
 def check_request(name: str, base: Bundle, updates: int | None) -> None:

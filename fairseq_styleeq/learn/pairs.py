@@ -20,6 +20,10 @@ import torch
 from fairseq_styleeq.corpora.bible_recipe import describe_style
 from fairseq_styleeq.corpora.pair_table import read_pairs
 from fairseq_styleeq.corpora.parallel import CorpusInfo, write_corpus
+from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.copy.engine import CopyEngine
+from fairseq_styleeq.engines.copy.verses import LONGEST_VERSE
+from fairseq_styleeq.engines.records import Request
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 from fairseq_styleeq.evaluation.metrics import BLEU
 from fairseq_styleeq.export.checkpoints import load_checkpoints
@@ -29,10 +33,6 @@ from fairseq_styleeq.learn.finetuning import check_request, finetune
 from fairseq_styleeq.models.copy import CopyConfig, CopyModel
 from fairseq_styleeq.models.copy_start import style_parameters
 from fairseq_styleeq.models.start import bundle_weights
-from fairseq_styleeq.runtime.bundle import Bundle
-from fairseq_styleeq.runtime.parallel import ParallelEngine
-from fairseq_styleeq.runtime.passages import LONGEST_PASSAGE
-from fairseq_styleeq.runtime.records import Request
 from fairseq_styleeq.search.vocabulary import SPECIALS, UNKNOWN, PieceVocabulary
 from fairseq_styleeq.text.subwords import plain_words
 
@@ -141,7 +141,7 @@ def learn_pairs(
     bundle = write_bundle(out, base.manifest | {"styles": styles, "learned": learned}, files)
 
     sources, targets = (list(side) for side in zip(*held_out, strict=True))
-    outputs = [rewrite.output for rewrite in ParallelEngine(bundle).rewrite(sources, Request(style=name))]
+    outputs = [rewrite.output for rewrite in CopyEngine(bundle).rewrite(sources, Request(style=name))]
     scores = (BLEU.corpus_score(texts, targets) for texts in (sources, outputs))
     samples = tuple(zip(sources, outputs, targets, strict=True))[:_SAMPLES]
     return PairsReport(
@@ -151,7 +151,7 @@ def learn_pairs(
 
 def _fits(text: str, vocabulary: PieceVocabulary) -> bool:
     pieces = vocabulary.lookup(vocabulary.subwords.encode(text))
-    return len(pieces) <= LONGEST_PASSAGE and UNKNOWN not in pieces
+    return len(pieces) <= LONGEST_VERSE and UNKNOWN not in pieces
 
 
 def _binarize(pairs: Sequence[Pair], vocabulary: PieceVocabulary, info: CorpusInfo, out: Path) -> Path:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairseq_styleeq.runtime.bundle import Bundle
-from fairseq_styleeq.runtime.literary import LiteraryEngine
-from fairseq_styleeq.runtime.literary.model import LiteraryModel
-from fairseq_styleeq.runtime.literary.source import Source
-from fairseq_styleeq.runtime.literary.wording_scores import score_wordings
-from fairseq_styleeq.runtime.records import Request
+from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.records import Request
+from fairseq_styleeq.engines.slot import SlotEngine
+from fairseq_styleeq.engines.slot.model import SlotGraphs
+from fairseq_styleeq.engines.slot.source import Source
+from fairseq_styleeq.engines.slot.wording_scores import score_wordings
 
 _BATCH = 128
 _TELLING = 12
@@ -59,7 +59,7 @@ def in_batches(sources: Sequence[Source]) -> Iterator[Sequence[Source]]:
 
 
 def report_on(bundle: Bundle, name: str, *, trained: int, held_out: Sequence[Source]) -> TextsReport:
-    model = LiteraryModel(bundle)
+    model = SlotGraphs(bundle)
     style = model.styles.index(name)
     by_sentence, choices = [], 0
     evidence: dict[tuple[str, str], float] = defaultdict(float)
@@ -96,7 +96,7 @@ def report_on(bundle: Bundle, name: str, *, trained: int, held_out: Sequence[Sou
             for pair in sorted(evidence, key=lambda pair: -evidence[pair])[:_TELLING]
             if evidence[pair] > 0
         ),
-        samples=_samples(LiteraryEngine(bundle), held_out, distant, name),
+        samples=_samples(SlotEngine(bundle), held_out, distant, name),
     )
 
 
@@ -105,7 +105,7 @@ def _show(source: Source, pieces: Sequence[int | str]) -> str:
 
 
 def _samples(
-    engine: LiteraryEngine, held_out: Sequence[Source], distant: str, name: str
+    engine: SlotEngine, held_out: Sequence[Source], distant: str, name: str
 ) -> tuple[tuple[str, str], ...]:
     """The first that change on the way back, and if those are too few, others."""
     texts = [source.text or "" for source in held_out[: 10 * _SAMPLES]]

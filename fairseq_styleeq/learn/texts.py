@@ -29,6 +29,11 @@ from fairseq_styleeq.corpora.binarize import binarize
 from fairseq_styleeq.corpora.literary import Lengths, seeded_hash, select_sentences
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.corpora.splits import Corpus, write_splits
+from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.catalogue import LITERARY_ARCHITECTURE, Catalogue
+from fairseq_styleeq.engines.slot.model import SlotGraphs
+from fairseq_styleeq.engines.slot.source import Source
+from fairseq_styleeq.engines.slot.wording_scores import WordingScores, score_wordings
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 from fairseq_styleeq.export.checkpoints import read_checkpoint
 from fairseq_styleeq.export.graph import read_weights
@@ -36,11 +41,6 @@ from fairseq_styleeq.export.slot import model_name, sibling_tables, write_graphs
 from fairseq_styleeq.export.writing import check_destination, write_bundle
 from fairseq_styleeq.learn.finetuning import check_request, finetune
 from fairseq_styleeq.learn.text_report import TextsReport, in_batches, report_on
-from fairseq_styleeq.runtime.bundle import Bundle
-from fairseq_styleeq.runtime.catalogue import LITERARY_ARCHITECTURE, Catalogue
-from fairseq_styleeq.runtime.literary.model import LiteraryModel
-from fairseq_styleeq.runtime.literary.source import Source
-from fairseq_styleeq.runtime.literary.wording_scores import WordingScores, score_wordings
 from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.tasks.styleeq import StyleEQTask
@@ -79,7 +79,7 @@ def learn_texts(
     check_destination(Path(out))
     training, held_out = _read_sentences(paths, seed)
 
-    known = LiteraryModel(base)
+    known = SlotGraphs(base)
     scores = [score_wordings(known, batch) for batch in in_batches(training)]
     tags = [each for batch in scores for each in batch.tags]
     rows = [_row(source, its_tags, name) for source, its_tags in zip(training, tags, strict=True)]
@@ -170,7 +170,7 @@ def _fit_prior(scores: Sequence[WordingScores], priors: Floats, base_styles: int
 
 def _fit_vectors(
     base: Bundle,
-    known: LiteraryModel,
+    known: SlotGraphs,
     weights: dict[str, Floats],
     prior: Floats,
     rows: Sequence[Row],
@@ -214,7 +214,7 @@ def _fit_vectors(
     return {key: trained[key][0].numpy() for key in _VECTORS}
 
 
-def _binarize(folder: Path, rows: Sequence[Row], known: LiteraryModel) -> Path:
+def _binarize(folder: Path, rows: Sequence[Row], known: SlotGraphs) -> Path:
     """A data set with the bundle's words."""
     sentences = (("train", row, list(Source.read(row["text"]).norms)) for row in rows)
     write_splits(folder, sentences, styles=[rows[0]["style"]], annotator="the bundle's tagger")

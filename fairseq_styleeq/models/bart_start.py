@@ -9,7 +9,11 @@ from fairseq_styleeq.corpora.pretrained import pretrained_folder
 from fairseq_styleeq.models.start import matched
 from fairseq_styleeq.text.byte_pieces import BytePieces
 
-EMBEDDINGS = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "decoder.output_projection.weight")
+EMBEDDINGS = (
+    "encoder.embed_tokens.weight",
+    "decoder.embed_tokens.weight",
+    "decoder.output_projection.weight",
+)
 _DECODER_LAYER = re.compile(r"(?<=^decoder\.layers\.)\d+")
 
 
@@ -18,7 +22,9 @@ def starting_weights(source: str, fresh: Mapping[str, Tensor], pieces: Sequence[
     from safetensors.torch import load_file
 
     folder = pretrained_folder(source)
-    old = {name.removeprefix("model."): each for name, each in load_file(folder / "model.safetensors").items()}
+    old = {
+        name.removeprefix("model."): each for name, each in load_file(folder / "model.safetensors").items()
+    }
     embeddings = matched(
         fresh[EMBEDDINGS[0]], old["shared.weight"], pieces, BytePieces.of_pretrained(folder).pieces
     )

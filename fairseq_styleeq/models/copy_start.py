@@ -5,9 +5,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.models.copy_network import STYLE_SCALE
 from fairseq_styleeq.models.start import bundle_weights, load_weights, matched, open_bundle
-from fairseq_styleeq.runtime.bundle import Bundle
 
 
 def style_parameters(bundle: Bundle) -> list[Tensor]:

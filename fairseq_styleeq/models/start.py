@@ -5,8 +5,8 @@ from collections.abc import Hashable, Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
+from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.runtime.bundle import Bundle
 
 Names = Sequence[Hashable]
 

@@ -10,8 +10,8 @@ from typing import Protocol
 
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.decoding import TextDecoder, open_binary, read_text
+from fairseq_styleeq.text.formats.markdown import read_lines, read_passages, split_lines
 from fairseq_styleeq.text.gutenberg import book_paragraphs
-from fairseq_styleeq.text.markdown import read_lines, read_passages, split_lines
 from fairseq_styleeq.text.passages import Passage, View
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
@@ -106,9 +106,9 @@ def open_document(stream: io.BufferedReader, *, name: str) -> Document:
         raise StyleEQError(f"{name} is an empty file; save or download it again")
     if not head.startswith(_ZIP):
         return TextDocument(stream, name=name)
-    from fairseq_styleeq.text.archives import Archive
-    from fairseq_styleeq.text.docx import DocxDocument
-    from fairseq_styleeq.text.epub import epub_paragraphs
+    from fairseq_styleeq.text.formats.archives import Archive
+    from fairseq_styleeq.text.formats.docx import DocxDocument
+    from fairseq_styleeq.text.formats.epub import epub_paragraphs
 
     archive = Archive(stream, name=name)
     if "META-INF/container.xml" in archive:

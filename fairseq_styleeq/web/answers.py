@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.wordlists import CONTROLS, LISTED
-from fairseq_styleeq.runtime.api import Rewriter
-from fairseq_styleeq.runtime.catalogue import LITERARY_ARCHITECTURE
-from fairseq_styleeq.runtime.records import MODES, Rewrite, Style
-from fairseq_styleeq.runtime.units import Sentence
+from fairseq_styleeq.documents.units import Sentence
+from fairseq_styleeq.engines.catalogue import LITERARY_ARCHITECTURE
+from fairseq_styleeq.engines.records import MODES, Rewrite, Style
 from fairseq_styleeq.text.edits import find_edits
-from fairseq_styleeq.text.markdown import read_passages
+from fairseq_styleeq.text.formats.markdown import read_passages
 from fairseq_styleeq.text.passages import View
 from fairseq_styleeq.text.tokens import tokenize, words
 from fairseq_styleeq.web.schema import (

@@ -10,9 +10,9 @@ from typing import TypeVar
 from fastapi import APIRouter, Request
 
 from fairseq_styleeq import __version__
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.controls.annotators import find_annotator
 from fairseq_styleeq.controls.wordlists import find_control
-from fairseq_styleeq.runtime.api import Rewriter
 from fairseq_styleeq.web import schema
 from fairseq_styleeq.web.answers import catalogue_answer, composed_answer, find_marks, sentence_answer
 from fairseq_styleeq.web.commands import equivalent_command

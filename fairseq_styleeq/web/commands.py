@@ -15,9 +15,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from fairseq_styleeq.api import Rewriter
+from fairseq_styleeq.documents.units import Sentence
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.runtime.api import Rewriter
-from fairseq_styleeq.runtime.units import Sentence
 from fairseq_styleeq.web.lanes import Steps
 from fairseq_styleeq.web.schema import CommandAnswer, CommandQuestion, Options, SentenceEdit
 

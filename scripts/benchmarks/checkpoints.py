@@ -12,10 +12,10 @@ import torch
 from fairseq.criterions.cross_entropy import CrossEntropyCriterion
 from sacrebleu.metrics import BLEU
 
+from fairseq_styleeq.engines.slot import SlotEngine
 from fairseq_styleeq.export.pipeline import export_checkpoints
 from fairseq_styleeq.models.muon import FairseqMuon, MuonConfig
 from fairseq_styleeq.models.slot import SlotConfig, SlotModel
-from fairseq_styleeq.runtime.literary import LiteraryEngine
 from fairseq_styleeq.tasks.decoding import CheckpointDecoder
 from fairseq_styleeq.tasks.styleeq import StyleEQTask
 from fairseq_styleeq.tasks.styleeq.config import StyleEQConfig
@@ -39,7 +39,7 @@ def int8(corpus: Path, checkpoint: Path) -> dict[str, float]:
             bundle = export_checkpoints(
                 [checkpoint], Path(folder, name), data=corpus / "bin", quantize=name == "int8"
             )
-            outputs[name] = [words(rewrite.output) for rewrite in LiteraryEngine(bundle).compose(outlines)]
+            outputs[name] = [words(rewrite.output) for rewrite in SlotEngine(bundle).compose(outlines)]
             score = BLEU(tokenize="none", force=True).corpus_score(
                 list(map(" ".join, outputs[name])), references
             )

@@ -14,10 +14,10 @@ import torch
 from fairseq_styleeq import Rewriter
 from fairseq_styleeq.controls.wordlists import LISTED, WORD_CONTROLS
 from fairseq_styleeq.corpora.rows import Row, read_rows
+from fairseq_styleeq.engines.records import Outline
 from fairseq_styleeq.evaluation.bible_sets import PAIRINGS, read_pairs
 from fairseq_styleeq.models.bible_lstm import BibleLstm, BibleLstmConfig, Decoder, Encoder
 from fairseq_styleeq.models.gru import GRUConfig, GRUModel
-from fairseq_styleeq.runtime.records import Outline
 from fairseq_styleeq.tasks.styleeq import StyleEQTask
 from fairseq_styleeq.tasks.styleeq.config import StyleEQConfig
 from fairseq_styleeq.tasks.styleeq.decoder import Wish

@@ -6,7 +6,7 @@ import httpx2
 import pytest
 
 from fairseq_styleeq.cli.main import main
-from fairseq_styleeq.runtime.catalogue import SHIPPED
+from fairseq_styleeq.engines.catalogue import SHIPPED
 from tests.web.serving import printed_by, serving
 
 

@@ -10,10 +10,10 @@ import pytest
 import torch
 
 from fairseq_styleeq.cli.main import main
+from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.export.checkpoints import load_checkpoints, read_checkpoint
 from fairseq_styleeq.export.command import training_command
 from fairseq_styleeq.export.graph import read_weights
-from fairseq_styleeq.runtime.bundle import Bundle
 from tests.cluster.runs import assert_same_weights
 from tests.stock import run_fairseq
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
+from fairseq_styleeq.engines.copy.space import CopySpace
 from fairseq_styleeq.export.checkpoints import load_checkpoints
 from fairseq_styleeq.export.graph import read_weights
-from fairseq_styleeq.runtime.copy_space import CopySpace
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.search.vocabulary import END
 from tests.toy_bible import toy_bible

@@ -5,11 +5,11 @@ import torch
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from fairseq_styleeq.engines.bundle import start_session
 from fairseq_styleeq.export import write_bundle
 from fairseq_styleeq.export.calibration import measure_input_ranges
 from fairseq_styleeq.export.graph import Graph, read_weights
 from fairseq_styleeq.export.lstm import lstm, lstm_step
-from fairseq_styleeq.runtime.bundle import start_session
 
 TOKENS = np.random.default_rng(0).integers(0, 50, (6, 7))
 LENGTHS = np.array([7, 3, 1, 5, 7, 2])

@@ -2,11 +2,11 @@ from random import Random
 
 import pytest
 
+from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.copy.engine import CopyEngine
+from fairseq_styleeq.engines.records import Request
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 from fairseq_styleeq.learn.pairs import learn_pairs
-from fairseq_styleeq.runtime.bundle import Bundle
-from fairseq_styleeq.runtime.parallel import ParallelEngine
-from fairseq_styleeq.runtime.records import Request
 from tests.toy_bible import reword, toy_bible, verse
 
 WORDINGS = {"has": "hath", "given": "carried", "brought": "handed"}  # in no version of the toy Bible
@@ -29,7 +29,7 @@ def test_a_new_style_is_learned_and_the_old_ones_stay(base, tmp_path):
         report = learn_pairs("Mixed", pairs, tmp_path / "out", model=base.directory)
     assert report.output_bleu > 90 > 70 > report.source_bleu
 
-    before, after = ParallelEngine(base), ParallelEngine(Bundle.open(tmp_path / "out"))
+    before, after = CopyEngine(base), CopyEngine(Bundle.open(tmp_path / "out"))
     sentences = ["Enoch has given the wool to you.", "Hagar has brought yon milk to ye."]
     assert after.rewrite(sentences, Request(style="mixed"))[0].output == "Enoch hath carried the wool to you."
     for style in before.styles:

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 import torch
 
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.cli.main import main
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.corpora.rows import read_rows
 from fairseq_styleeq.corpora.toy import prepare_toy
+from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.export.graph import read_weights
-from fairseq_styleeq.runtime.api import Rewriter
-from fairseq_styleeq.runtime.bundle import Bundle
 from fairseq_styleeq.text.tokens import words
 from tests.stock import USER_DIR, hypotheses, run_fairseq
 

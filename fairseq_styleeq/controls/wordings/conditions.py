@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from fairseq_styleeq.controls.wordings.sentence import EDGE, MARKS, Sentence, wordset
+from fairseq_styleeq.controls.wordings.sentence import EDGE, MARKS, TaggedSentence, wordset
 
 _FORM = re.compile(r"(not )?(before|after|as) (\S.*)")
 _PENN_TAGS = wordset("""
@@ -33,7 +33,7 @@ class Condition:
             else:
                 self._others.append(pattern)
 
-    def holds(self, sentence: Sentence, start: int, end: int) -> bool:
+    def holds(self, sentence: TaggedSentence, start: int, end: int) -> bool:
         """Tell whether the member at ``start:end`` meets this condition."""
         after = self._side == "after"
         nearest = start - 1 if after else end if self._side == "before" else start
@@ -64,7 +64,7 @@ def parse_condition(text: str) -> Condition:
     return Condition(form[2], patterns, negated=bool(form[1]))
 
 
-def _matches(item: str, sentence: Sentence, at: int) -> bool:
+def _matches(item: str, sentence: TaggedSentence, at: int) -> bool:
     if item == ".":
         return sentence.words[at] in MARKS
     if item == "$":

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_styleeq.controls.wordings.rules import RULES, apply_rules
-from fairseq_styleeq.controls.wordings.sentence import Sentence
+from fairseq_styleeq.controls.wordings.sentence import TaggedSentence
 from fairseq_styleeq.controls.wordings.sets import SetIndex, WordSet
 from fairseq_styleeq.controls.wordings.slots import Pieces, Slot
 from fairseq_styleeq.errors import StyleEQError
@@ -84,7 +84,7 @@ class Inventory:
             raise StyleEQError(
                 f"got {len(norms)} words and {len(tags)} tags; give one Penn tag for each word"
             )
-        sentence = Sentence(norms, tags)
+        sentence = TaggedSentence(norms, tags)
         slots = self._index.find(sentence, open_only=open_only)
         for slot in apply_rules(sentence, open_only=open_only):
             if self._known.issuperset([wording.key for wording in slot.wordings]):
@@ -93,7 +93,7 @@ class Inventory:
         return [_bar_doubled_words(slot, sentence) for slot in slots]
 
 
-def _bar_doubled_words(slot: Slot, sentence: Sentence) -> Slot:
+def _bar_doubled_words(slot: Slot, sentence: TaggedSentence) -> Slot:
     """Make unwritable the wordings that would repeat a neighbour, as in "that that"."""
     words = sentence.words
     left, right = words[slot.start - 1], words[slot.end]

@@ -45,7 +45,7 @@ _PRONOUNS = SUBJECTS | wordset("there thou ye")
 _STANDING_ALONE = wordset("this that these those all some none both many each few most")
 
 
-class Sentence:
+class TaggedSentence:
     """Words and tags that can be read a few positions past either end, where both are `EDGE`."""
 
     __slots__ = ("length", "tags", "words")

@@ -15,7 +15,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     NAMES,
     NOUNS,
     STRONG_MARKS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Slot, Wording
@@ -77,7 +77,7 @@ class SetIndex:
                     by_second = self._places.setdefault(first, {})
                     by_second.setdefault(rest.partition(" ")[0], []).append((number, tag, position))
 
-    def find(self, sentence: Sentence, *, open_only: bool) -> list[Slot]:
+    def find(self, sentence: TaggedSentence, *, open_only: bool) -> list[Slot]:
         """Return a slot for each member in `sentence`; within a set, the first and longest match wins.
 
         A content word that the sentence already has is not written again: "usual and customary" keeps both.
@@ -142,7 +142,7 @@ class SetIndex:
         )
 
 
-def _has_form(sentence: Sentence, start: int, end: int, tag: str) -> bool:
+def _has_form(sentence: TaggedSentence, start: int, end: int, tag: str) -> bool:
     """Tell whether the words ``start:end`` are used as `tag`, outside compounds and phrasal verbs."""
     tags, before = sentence.tags, sentence.words[start - 1]
     if tag == "RB":
@@ -158,7 +158,7 @@ def _has_form(sentence: Sentence, start: int, end: int, tag: str) -> bool:
     return tags[start] == tag and tags[end] != "RP" and not as_adjective and _tense_is_sure(sentence, start)
 
 
-def _answers_as(sentence: Sentence, at: int) -> bool:
+def _answers_as(sentence: TaggedSentence, at: int) -> bool:
     """Tell whether `at` is the "so" of "as the tree falls, so it lies", which states no result."""
     if sentence.words[at] != "so" or sentence.words[at - 1] not in (",", ";"):
         return False
@@ -166,12 +166,12 @@ def _answers_as(sentence: Sentence, at: int) -> bool:
     return "as" in sentence.words[first : first + 2]
 
 
-def _is_in_name(sentence: Sentence, start: int, end: int) -> bool:
+def _is_in_name(sentence: TaggedSentence, start: int, end: int) -> bool:
     tags = sentence.tags
     return sentence.has_tag(start, end, NAMES) or (tags[start - 1] in NAMES and tags[end] in NAMES)
 
 
-def _tense_is_sure(sentence: Sentence, at: int) -> bool:
+def _tense_is_sure(sentence: TaggedSentence, at: int) -> bool:
     """Check a verb's tag against its auxiliary: a tagger's slip would write "he begun" or change tense."""
     tag, before = sentence.tags[at], sentence.words[sentence.before_adverbs(at)]
     if tag == "VBN":

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, Protocol
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.corpora.rows import Row
+from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.records import Outline, Request
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.evaluation.literary.cache import Cache, code_fingerprint, digest, fingerprint
 from fairseq_styleeq.evaluation.literary.corpus import Corpus
-from fairseq_styleeq.runtime.bundle import Bundle
-from fairseq_styleeq.runtime.records import Outline, Request
 from fairseq_styleeq.text.render import Piece, render
 from fairseq_styleeq.text.tokens import tokenize, words
 
 if TYPE_CHECKING:
-    from fairseq_styleeq.runtime.literary import LiteraryEngine
+    from fairseq_styleeq.engines.slot import SlotEngine
     from fairseq_styleeq.tasks.decoding import CheckpointDecoder
 
 #: The outputs that Table 6 chooses among.
@@ -59,7 +59,7 @@ class BundleModel:
         if self._bundle.manifest["architecture"] != _OURS:
             raise StyleEQError(f"{folder} is not a literary bundle; name one that was exported from {_OURS}")
         self.fingerprint = fingerprint(folder)
-        self._key = [self.fingerprint, code_fingerprint("runtime", "search", "controls", "text")]
+        self._key = [self.fingerprint, code_fingerprint("engines", "documents", "search", "controls", "text")]
         self.faithful = BundleMode(f"{name} faithful", self, Request(mode="faithful", seed=corpus.seed))
         self.free = BundleMode(f"{name} free", self, Request(mode="free", seed=corpus.seed))
         self.siblings = BundleMode(f"{name} siblings", self, replace(self.free.request, siblings=CANDIDATES))
@@ -83,10 +83,10 @@ class BundleModel:
         return self.compose([row["text"] for row in rows])
 
     @cached_property
-    def _engine(self) -> "LiteraryEngine":
-        from fairseq_styleeq.runtime.literary import LiteraryEngine
+    def _engine(self) -> "SlotEngine":
+        from fairseq_styleeq.engines.slot import SlotEngine
 
-        return LiteraryEngine(self._bundle)
+        return SlotEngine(self._bundle)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from fairseq_styleeq.controls.wordings.rules import (
     relatives,
 )
 from fairseq_styleeq.controls.wordings.rules.rule import Rule
-from fairseq_styleeq.controls.wordings.sentence import NAMES, Sentence
+from fairseq_styleeq.controls.wordings.sentence import NAMES, TaggedSentence
 from fairseq_styleeq.controls.wordings.slots import Slot
 
 _THEMES = (
@@ -50,7 +50,7 @@ _BY_TRIGGER = {
 }
 
 
-def apply_rules(sentence: Sentence, *, open_only: bool) -> Iterator[Slot]:
+def apply_rules(sentence: TaggedSentence, *, open_only: bool) -> Iterator[Slot]:
     """Try at each token the rules that its word or tag triggers. A word in a name triggers none."""
     for at in range(sentence.length):
         word, tag = sentence.words[at], sentence.tags[at]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
-from fairseq_styleeq.controls.wordings.sentence import BE, Sentence, wordset
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
+from fairseq_styleeq.controls.wordings.sentence import BE, TaggedSentence, wordset
 from fairseq_styleeq.controls.wordings.slots import Pieces
 
 # These count, point or classify, so they join no other adjective.
@@ -19,7 +19,7 @@ _COLOURS = wordset("black white red blue green yellow grey gray brown purple")
 
 
 @rule(at=("JJ",), options=("comma", "and"))
-def adjective_pair(s: Sentence, at: int) -> Choice | None:
+def adjective_pair(s: TaggedSentence, at: int) -> Alternation | None:
     """a long, dark passage | a long and dark passage"""
     if s.words[at + 1] not in (",", "and") or s.tags[at + 2] != "JJ" or s.tags[at + 3] != "NN":
         return None
@@ -31,11 +31,11 @@ def adjective_pair(s: Sentence, at: int) -> Choice | None:
         return None
     if len(pair) == 1 or s.words[at + 4] == "and":
         return None
-    return Choice(at + 1, at + 2, {"comma": (",",), "and": ("and",)})
+    return Alternation(at + 1, at + 2, {"comma": (",",), "and": ("and",)})
 
 
 @rule(at=("so", "such"), options=("so", "such"))
-def such_a(s: Sentence, at: int) -> Choice | None:
+def such_a(s: TaggedSentence, at: int) -> Alternation | None:
     """so dark a night | such a dark night"""
     article, adjective = (at + 2, at + 1) if s.words[at] == "so" else (at + 1, at + 2)
     if s.words[article] not in ("a", "an") or s.tags[adjective] != "JJ" or s.tags[at + 3] != "NN":
@@ -45,11 +45,11 @@ def such_a(s: Sentence, at: int) -> Choice | None:
     options: dict[str, Pieces] = {"so": ("so", adjective, article), "such": ("such", article, adjective)}
     # "Such a chemical change" has no degree; an adjective in "-al" or "-ic" seldom has.
     classifies = s.words[adjective].endswith(("al", "ic", "ary", "ive")) or s.tags[at + 4].startswith("NN")
-    return Choice(at, at + 3, options, ("so",) if classifies else ())
+    return Alternation(at, at + 3, options, ("so",) if classifies else ())
 
 
 @rule(at=("enough", "sufficiently"), options=("enough", "sufficiently"))
-def enough(s: Sentence, at: int) -> Choice | None:
+def enough(s: TaggedSentence, at: int) -> Alternation | None:
     """strong enough to walk | sufficiently strong to walk"""
     start, adjective = (at - 1, at - 1) if s.words[at] == "enough" else (at, at + 1)
     if s.tags[adjective] != "JJ" or s.words[start + 2] not in ("to", "for"):
@@ -58,6 +58,6 @@ def enough(s: Sentence, at: int) -> Choice | None:
         return None
     if s.words[adjective] in _WITH_INFINITIVE or s.tags[start - 1] == "RB":
         return None
-    return Choice(
+    return Alternation(
         start, start + 2, {"enough": (adjective, "enough"), "sufficiently": ("sufficiently", adjective)}
     )

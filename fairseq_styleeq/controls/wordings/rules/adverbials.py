@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fairseq_styleeq.controls.wordings.rules.clauses import is_dependent, opens_clause, skip_link
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import REPORTING, SPEAKING
 from fairseq_styleeq.controls.wordings.sentence import (
     AUXILIARIES,
@@ -12,7 +12,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     FINITE,
     MARKS,
     NEGATIONS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces, span
@@ -39,7 +39,7 @@ _SCOPING = NEGATIONS | wordset("all every each only even and or but than as just
 _AFTER_THE_CLAUSE = wordset("however of_course no_doubt after_all unfortunately fortunately naturally")
 
 
-def _phrase_at(s: Sentence, at: int, phrases: dict[tuple[str, ...], str]) -> tuple[str, int] | None:
+def _phrase_at(s: TaggedSentence, at: int, phrases: dict[tuple[str, ...], str]) -> tuple[str, int] | None:
     """Return the name and the end of the longest of `phrases` that begins at `at`."""
     for end in range(at + _LONGEST, at, -1):
         if name := phrases.get(tuple(s.words[at:end])):
@@ -47,7 +47,7 @@ def _phrase_at(s: Sentence, at: int, phrases: dict[tuple[str, ...], str]) -> tup
     return None
 
 
-def _is_plain_statement(s: Sentence, start: int, verb: int, end: int) -> bool:
+def _is_plain_statement(s: TaggedSentence, start: int, verb: int, end: int) -> bool:
     """Tell whether ``start:end`` is one short clause, with no second verb that a phrase could belong to."""
     if verb >= end or not 2 < end - start < 13 or s.is_question(start):
         return False
@@ -58,7 +58,7 @@ def _is_plain_statement(s: Sentence, start: int, verb: int, end: int) -> bool:
 
 
 @rule(at={phrase[0] for phrase in _TIMES}, options=("first", "last"), cases=_TIMES.values())
-def time_phrase(s: Sentence, at: int) -> Choice | None:
+def time_phrase(s: TaggedSentence, at: int) -> Alternation | None:
     """For a moment he was silent | He was silent for a moment"""
     found = _phrase_at(s, at, _TIMES)
     if found is None:
@@ -85,7 +85,7 @@ def time_phrase(s: Sentence, at: int) -> Choice | None:
     pause = (",",) if first > after and start == at else ()
     # "He left for a while" needs the phrase where it is.
     bound = s.words[at] == "for" and s.words[verb] not in BE
-    return Choice(
+    return Alternation(
         start,
         end,
         {"first": (*phrase, *pause, *clause), "last": (*clause, *phrase)},
@@ -95,7 +95,7 @@ def time_phrase(s: Sentence, at: int) -> Choice | None:
 
 
 @rule(at={phrase[0] for phrase in _COMMENTS}, options=("first", "middle", "last"), cases=_COMMENTS.values())
-def comment(s: Sentence, at: int) -> Choice | None:
+def comment(s: TaggedSentence, at: int) -> Alternation | None:
     """Of course, he was right | He was, of course, right | He was right, of course"""
     found = _phrase_at(s, at, _COMMENTS)
     if found is None:
@@ -131,11 +131,11 @@ def comment(s: Sentence, at: int) -> Choice | None:
         barred.append("middle")
     if name not in _AFTER_THE_CLAUSE or s.words[end] != "." or len(clause) > 9:
         barred.append("last")
-    return Choice(start, end, options, barred, name)
+    return Alternation(start, end, options, barred, name)
 
 
 @rule(at=("IN",), options=("none", "commas"), cases=("auxiliary", "link"))
-def enclosed_phrase(s: Sentence, at: int) -> Choice | None:
+def enclosed_phrase(s: TaggedSentence, at: int) -> Alternation | None:
     """He had for some time been ill | He had, for some time, been ill"""
     enclosed = s.words[at - 1] == ","
     before = at - 1 - enclosed
@@ -157,4 +157,4 @@ def enclosed_phrase(s: Sentence, at: int) -> Choice | None:
     if not resumes:
         return None
     phrase = span(at, end)
-    return Choice(before + 1, after, {"none": phrase, "commas": (",", *phrase, ",")}, case=case)
+    return Alternation(before + 1, after, {"none": phrase, "commas": (",", *phrase, ",")}, case=case)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fairseq_styleeq.controls.wordings.rules.clauses import CLOSINGS, opens_clause, skip_link
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import REPORTING
 from fairseq_styleeq.controls.wordings.sentence import (
     AUXILIARIES,
@@ -16,7 +16,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     NOMINATIVES,
     NOT,
     SUBJECTS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces, span
@@ -44,7 +44,7 @@ _QUANTIFIERS = NEGATIONS | wordset("all every each few some any many")
 _CONNECTIVES = {"but": "however", "so": "therefore"}
 
 
-def _middle(s: Sentence, verb: int) -> int:
+def _middle(s: TaggedSentence, verb: int) -> int:
     """Return where an adverb goes: after an auxiliary, and before any other verb."""
     word = s.words[verb]
     helps = (
@@ -54,7 +54,7 @@ def _middle(s: Sentence, verb: int) -> int:
 
 
 @rule(at=_SENTENCE_ADVERBS, options=("first", "middle"), cases=_SENTENCE_ADVERBS)
-def sentence_adverb(s: Sentence, at: int) -> Choice | None:
+def sentence_adverb(s: TaggedSentence, at: int) -> Alternation | None:
     """Then he left | He then left"""
     first = opens_clause(s, at)
     if first:
@@ -94,13 +94,13 @@ def sentence_adverb(s: Sentence, at: int) -> Choice | None:
     ):
         return None
     head = span(subject, middle) if first else span(subject, at)
-    return Choice(start, end, {"first": (at, *head), "middle": (*head, at)}, case=s.words[at])
+    return Alternation(start, end, {"first": (at, *head), "middle": (*head, at)}, case=s.words[at])
 
 
 @rule(
     at=(*_CONNECTIVES, *_CONNECTIVES.values()), options=("conjunction", "first", "middle"), cases=_CONNECTIVES
 )
-def connective(s: Sentence, at: int) -> Choice | None:
+def connective(s: TaggedSentence, at: int) -> Alternation | None:
     """But he was late | However, he was late | He was, however, late"""
     word = s.words[at]
     conjunction = next(short for short, long in _CONNECTIVES.items() if word in (short, long))
@@ -135,11 +135,11 @@ def connective(s: Sentence, at: int) -> Choice | None:
         "middle": (*head, ",", adverb, ","),
     }
     taken = s.has_word(end, s.length, frozenset(("but", "yet", "however", adverb, conjunction)))
-    return Choice(start, end, options, tuple(options) if taken else (), conjunction)
+    return Alternation(start, end, options, tuple(options) if taken else (), conjunction)
 
 
 @rule(at=_MANNER_ADVERBS, options=("before", "after"), cases=("manner", "again"))
-def manner_adverb(s: Sentence, at: int) -> Choice | None:
+def manner_adverb(s: TaggedSentence, at: int) -> Alternation | None:
     """He slowly shut the door | He shut the door slowly"""
     if s.tags[at + 1] == "VBD":
         start, verb = at, at + 1
@@ -171,11 +171,11 @@ def manner_adverb(s: Sentence, at: int) -> Choice | None:
     phrase = span(verb, last)
     barred = ("before",) if last == verb + 1 and not directed else ()  # "he gently spoke."
     case = "again" if s.words[at] == "again" else "manner"
-    return Choice(start, end, {"before": (at, *phrase), "after": (*phrase, at)}, barred, case)
+    return Alternation(start, end, {"before": (at, *phrase), "after": (*phrase, at)}, barred, case)
 
 
 @rule(at=_FREQUENCY_ADVERBS, options=("before", "after"))
-def adverb_by_auxiliary(s: Sentence, at: int) -> Choice | None:
+def adverb_by_auxiliary(s: TaggedSentence, at: int) -> Alternation | None:
     """I never could tell | I could never tell"""
     start, verb = (at, at + 1) if s.words[at - 1] in SUBJECTS else (at - 1, at - 1)
     word = s.words[verb]
@@ -184,11 +184,11 @@ def adverb_by_auxiliary(s: Sentence, at: int) -> Choice | None:
     if word in ("do", "does", "did") or word.startswith("'") or s.tags[start + 2] not in ("VB", "VBN"):
         return None
     barred = () if s.words[at] in ("never", "certainly", "really", "probably") else ("before",)
-    return Choice(start, start + 2, {"before": (at, verb), "after": (verb, at)}, barred)
+    return Alternation(start, start + 2, {"before": (at, verb), "after": (verb, at)}, barred)
 
 
 @rule(at=("RP",), options=("before", "after"))
-def particle(s: Sentence, at: int) -> Choice | None:
+def particle(s: TaggedSentence, at: int) -> Alternation | None:
     """He picked up the book | He picked the book up"""
     if s.words[at] not in ("up", "down", "out", "off", "away", "back"):
         return None
@@ -202,11 +202,11 @@ def particle(s: Sentence, at: int) -> Choice | None:
     end = max(last, at + 1)
     if s.words[end] not in CLOSINGS and not (s.words[end] == "and" and s.tags[end + 1] == "VBD"):
         return None
-    return Choice(verb + 1, end, {"before": (at, *span(first, last)), "after": (*span(first, last), at)})
+    return Alternation(verb + 1, end, {"before": (at, *span(first, last)), "after": (*span(first, last), at)})
 
 
 @rule(at=("so", "therefore"), options=("so", "therefore"))
-def inference(s: Sentence, at: int) -> Choice | None:
+def inference(s: TaggedSentence, at: int) -> Alternation | None:
     """So we must stop | We must therefore stop"""
     start = at if s.words[at] == "so" else s.stretch_start(at)
     subject = start + (start == at)
@@ -221,11 +221,11 @@ def inference(s: Sentence, at: int) -> Choice | None:
         return None  # "So he did", "So it is"
     head = span(subject, middle)
     options: dict[str, Pieces] = {"so": ("so", *head), "therefore": (*head, "therefore")}
-    return Choice(start, end, options, ("therefore",) if s.words[start - 1] == "“" else ())
+    return Alternation(start, end, options, ("therefore",) if s.words[start - 1] == "“" else ())
 
 
 @rule(at=("also", "too"), options=("also", "too"))
-def addition(s: Sentence, at: int) -> Choice | None:
+def addition(s: TaggedSentence, at: int) -> Alternation | None:
     """He also brought a lamp | He brought a lamp, too"""
     if s.words[at] == "also":
         start, end = at, s.stretch_end(at)
@@ -244,4 +244,4 @@ def addition(s: Sentence, at: int) -> Choice | None:
         start, end, wordset("and or too") - {s.words[at]}
     ):
         return None
-    return Choice(start, end, {"also": ("also", *rest), "too": (*rest, ",", "too")})
+    return Alternation(start, end, {"also": ("also", *rest), "too": (*rest, ",", "too")})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fairseq_styleeq.controls.wordings.rules.clauses import skip_link
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.sentence import (
     BE,
     MARKS,
@@ -12,7 +12,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     NOUNS,
     SUBJECTS,
     WH_TAGS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces
@@ -27,7 +27,7 @@ _NO_DETERMINER = wordset("longer more less one doubt matter sooner other such fu
 _SHORT_STEMS = {"can": "ca", "will": "wo"}
 
 
-def _person(s: Sentence, verb: int) -> str | None:
+def _person(s: TaggedSentence, verb: int) -> str | None:
     """Return "has" or "have" to agree with a plain subject that opens its clause, or None."""
     subject = skip_link(s, s.stretch_start(verb))
     if s.words[verb - 1] in SUBJECTS and s.words[verb - 2] == "that":
@@ -41,7 +41,7 @@ def _person(s: Sentence, verb: int) -> str | None:
 
 
 @rule(at=("must", "has", "have"), options=("must", "have to"), cases=("active", "passive"))
-def necessity(s: Sentence, at: int) -> Choice | None:
+def necessity(s: TaggedSentence, at: int) -> Alternation | None:
     """The door must be locked by hand | The door has to be locked by hand"""
     verb = at + 1 if s.words[at] == "must" else at + 2
     if s.tags[verb] != "VB" or (verb == at + 2 and s.words[at + 1] != "to"):
@@ -52,13 +52,13 @@ def necessity(s: Sentence, at: int) -> Choice | None:
         return None
     if "VBD" in s.tags or s.has_word(0, s.length, wordset("would could might")):
         return None  # in a story, "must" stands for "had to"
-    return Choice(
+    return Alternation(
         at, verb, {"must": ("must",), "have to": (have, "to")}, case="passive" if passive else "active"
     )
 
 
 @rule(at=("going",), options=("going to", "will"), cases=("i", "other"))
-def future(s: Sentence, at: int) -> Choice | None:
+def future(s: TaggedSentence, at: int) -> Alternation | None:
     """I am going to pay | I will pay"""
     if s.words[at - 1] not in ("am", "'m", "is", "'s", "are", "'re") or s.words[at + 1] != "to":
         return None
@@ -67,20 +67,20 @@ def future(s: Sentence, at: int) -> Choice | None:
     if s.words[at - 2] == "you" or s.has_word(at, s.stretch_end(at), wordset("and or")):
         return None
     options: dict[str, Pieces] = {"going to": (at - 1, at, at + 1), "will": ("will",)}
-    return Choice(at - 1, at + 2, options, case="i" if s.words[at - 2] == "i" else "other")
+    return Alternation(at - 1, at + 2, options, case="i" if s.words[at - 2] == "i" else "other")
 
 
 @rule(at=("will", "'ll"), options=future.options, cases=future.cases, name="future")
-def plain_future(s: Sentence, at: int) -> Choice | None:
+def plain_future(s: TaggedSentence, at: int) -> Alternation | None:
     """Where "will" stands for a plan it cannot be told from a promise, so it only counts in training."""
     if s.tags[at + 1] != "VB" or s.words[at - 1] not in SUBJECTS - {"you"}:
         return None
     options: dict[str, Pieces] = {"going to": ("is", "going", "to"), "will": (at,)}
-    return Choice(at, at + 1, options, ("going to",), "i" if s.words[at - 1] == "i" else "other")
+    return Alternation(at, at + 1, options, ("going to",), "i" if s.words[at - 1] == "i" else "other")
 
 
 @rule(at=("no", "any"), options=("no", "not any"), cases=("be", "verb"))
-def not_any(s: Sentence, at: int) -> Choice | None:
+def not_any(s: TaggedSentence, at: int) -> Alternation | None:
     """He could see no way out | He couldn't see any way out"""
     negated = s.words[at] == "any"
     verb = at - 1 if s.tags[at - 1] in ("VB", "VBN") else at
@@ -105,4 +105,4 @@ def not_any(s: Sentence, at: int) -> Choice | None:
         "no": (full, *middle, "no"),
         "not any": (_SHORT_STEMS.get(full, full), "n't", *middle, "any"),
     }
-    return Choice(helper, at + 1, options, case="be" if verb == at else "verb")
+    return Alternation(helper, at + 1, options, case="be" if verb == at else "verb")

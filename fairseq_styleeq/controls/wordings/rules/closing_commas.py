@@ -17,7 +17,7 @@ from fairseq_styleeq.controls.wordings.rules.pauses import (
     optional_comma,
     pause_before,
 )
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import (
     PERSONS,
     TIMES,
@@ -29,7 +29,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     NEGATIONS,
     NOMINATIVES,
     NOUNS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces
@@ -50,7 +50,7 @@ _MANNERS = wordset("""
 _AFTERTHOUGHTS = wordset("too either anyway anyhow perhaps")
 
 
-def _tells_time(s: Sentence, at: int) -> bool:
+def _tells_time(s: TaggedSentence, at: int) -> bool:
     """Tell "as he left the room" from "as he was told", "as he did" and "as tall as he stood"."""
     verb = at + 2
     if s.words[at + 1] not in NOMINATIVES or s.tags[verb] != "VBD" or s.words[verb] in BINDING:
@@ -61,7 +61,7 @@ def _tells_time(s: Sentence, at: int) -> bool:
 
 
 @rule(at=_TRAILING, options=PAUSES, cases=_TRAILING)
-def closing_clause(s: Sentence, at: int) -> Choice | None:
+def closing_clause(s: TaggedSentence, at: int) -> Alternation | None:
     """He left because it rained | He left, because it rained"""
     word, start = s.words[at], pause_before(s, at)
     paired = s.words[at : at + 2] in (["as", "if"], ["as", "though"], ["so", "that"])
@@ -102,11 +102,11 @@ def closing_clause(s: Sentence, at: int) -> Choice | None:
         may_close_aside(s, start) or word in ("though", "although", "whereas", "so", "while", "whilst")
     ):
         barred.add("none")
-    return Choice(start, at, PAUSES, barred, word)
+    return Alternation(start, at, PAUSES, barred, word)
 
 
 @rule(at=("which", "who", "whom", "whose"), options=("comma", "semicolon", "dash"))
-def closing_relative(s: Sentence, at: int) -> Choice | None:
+def closing_relative(s: TaggedSentence, at: int) -> Alternation | None:
     """He lied, which was foolish | He lied--which was foolish"""
     start = pause_before(s, at)
     if start in (None, at) or s.is_question(at):
@@ -120,11 +120,11 @@ def closing_relative(s: Sentence, at: int) -> Choice | None:
     comments = comments and s.tags[at - 2] not in (*NOUNS, "DT", "JJ") and s.words[at - 2] not in BINDING
     dashes = comments and "--" not in s.words and not may_close_aside(s, at - 1)
     barred = ("semicolon",) if dashes else ("semicolon", "dash")
-    return Choice(at - 1, at, {name: PAUSES[name] for name in ("comma", "semicolon", "dash")}, barred)
+    return Alternation(at - 1, at, {name: PAUSES[name] for name in ("comma", "semicolon", "dash")}, barred)
 
 
 @rule(at=_AFTERTHOUGHTS, options=OPTIONAL, cases=_AFTERTHOUGHTS)
-def afterthought(s: Sentence, at: int) -> Choice | None:
+def afterthought(s: TaggedSentence, at: int) -> Alternation | None:
     """He came too | He came, too"""
     start = at - 1 if s.words[at - 1] == "," else at
     first = s.stretch_start(start)
@@ -140,7 +140,7 @@ def afterthought(s: Sentence, at: int) -> Choice | None:
     options=OPTIONAL,
     cases=("than", "other"),
 )
-def closing_phrase(s: Sentence, at: int) -> Choice | None:
+def closing_phrase(s: TaggedSentence, at: int) -> Alternation | None:
     """He left the room without a word | He left the room, without a word"""
     word = s.words[at]
     needs = {"rather": ["than"], "instead": ["of"], "as": ["well", "as"]}.get(word, [])
@@ -162,7 +162,7 @@ def closing_phrase(s: Sentence, at: int) -> Choice | None:
 
 
 @rule(at=("with", "in", "by", "for", "from", "at", "to", "on", "upon"), options=OPTIONAL)
-def closing_preposition(s: Sentence, at: int) -> Choice | None:
+def closing_preposition(s: TaggedSentence, at: int) -> Alternation | None:
     """He left the room with a heavy heart | He left the room, with a heavy heart"""
     start = at - 1 if s.words[at - 1] == "," else at
     if s.tags[start - 1] not in (*NOUNS, "PRP", "RP") or s.tags[at + 1] not in ("DT", "PRP$", "VBG", "VB"):
@@ -187,7 +187,7 @@ def closing_preposition(s: Sentence, at: int) -> Choice | None:
 
 
 @rule(at=(",", "--", ":", ";"), options=("comma", "dash", "colon", "semicolon"))
-def closing_apposition(s: Sentence, at: int) -> Choice | None:
+def closing_apposition(s: TaggedSentence, at: int) -> Alternation | None:
     """He gave a cry, a cry of pain | He gave a cry--a cry of pain"""
     first, end = s.stretch_start(at), s.stretch_end(at + 1)
     if (
@@ -205,11 +205,11 @@ def closing_apposition(s: Sentence, at: int) -> Choice | None:
     ):
         return None
     options: dict[str, Pieces] = {"comma": (",",), "dash": ("--",), "colon": (":",), "semicolon": (";",)}
-    return Choice(at, at + 1, options, ("colon", "semicolon"))
+    return Alternation(at, at + 1, options, ("colon", "semicolon"))
 
 
 @rule(at=("VBG",), options=OPTIONAL)
-def closing_participle(s: Sentence, at: int) -> Choice | None:
+def closing_participle(s: TaggedSentence, at: int) -> Alternation | None:
     """He stood at the door looking at her | He stood at the door, looking at her"""
     start = at - 1 if s.words[at - 1] == "," else at
     verb = s.clause_verb(skip_link(s, s.stretch_start(start)))

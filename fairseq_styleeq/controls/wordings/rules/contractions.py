@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.sentence import (
     MARKS,
     NOT,
     SUBJECTS,
     WH_TAGS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces
@@ -44,19 +44,19 @@ _ONLY_AFTER_HAS = wordset("been got had come become")
 
 
 @rule(at=NOT, options=("full", "short"), cases=_NEGATABLE)
-def negative(s: Sentence, at: int) -> Choice | None:
+def negative(s: TaggedSentence, at: int) -> Alternation | None:
     """did not | didn't"""
     verb = _FULL_STEMS.get(s.words[at - 1], s.words[at - 1])
     if verb not in _NEGATABLE or s.words[at + 1] in ("only", "merely", "but") or _is_inverted(s, at - 1):
         return None
     if verb in ("has", "have", "had") and s.tags[s.skip_adverbs(at + 1)] != "VBN":
         return None
-    return Choice(
+    return Alternation(
         at - 1, at + 1, {"full": (verb, "not"), "short": (_SHORT_STEMS.get(verb, verb), "n't")}, case=verb
     )
 
 
-def _is_inverted(s: Sentence, verb: int) -> bool:
+def _is_inverted(s: TaggedSentence, verb: int) -> bool:
     """Tell whether the auxiliary has no subject before it; a bare imperative "do" does not count."""
     if s.words[verb + 2] in SUBJECTS or s.words[verb + 2] == "there":
         return True
@@ -64,7 +64,7 @@ def _is_inverted(s: Sentence, verb: int) -> bool:
 
 
 @rule(at=NOT, options=("full", "short"))
-def negative_question(s: Sentence, at: int) -> Choice | None:
+def negative_question(s: TaggedSentence, at: int) -> Alternation | None:
     """did he not | didn't he"""
     start, subject = (at - 2, at - 1) if s.words[at] == "not" else (at - 1, at + 1)
     verb = _FULL_STEMS.get(s.words[start], s.words[start])
@@ -76,20 +76,20 @@ def negative_question(s: Sentence, at: int) -> Choice | None:
         "full": (verb, subject, "not"),
         "short": (_SHORT_STEMS.get(verb, verb), "n't", subject),
     }
-    return Choice(start, start + 3, options)
+    return Alternation(start, start + 3, options)
 
 
 @rule(at={*_CLITICS, *_CLITICS.values()}, options=("full", "short"), cases=_CLITICS)
-def auxiliary(s: Sentence, at: int) -> Choice | None:
+def auxiliary(s: TaggedSentence, at: int) -> Alternation | None:
     """he had gone | he'd gone"""
     verb = _expand(s, at)
     if verb is None or s.words[at - 1] not in _HOSTS[verb] or s.words[at + 1] == "n't":
         return None
     barred = () if _can_contract(s, at, verb) else ("short",)
-    return Choice(at, at + 1, {"full": (verb,), "short": (_CLITICS[verb],)}, barred, verb)
+    return Alternation(at, at + 1, {"full": (verb,), "short": (_CLITICS[verb],)}, barred, verb)
 
 
-def _expand(s: Sentence, at: int) -> str | None:
+def _expand(s: TaggedSentence, at: int) -> str | None:
     """Return the full form of the verb at `at`, or None where the words after it leave that open."""
     word, following = s.words[at], s.skip_adverbs(at + 1)
     tag = s.tags[following]
@@ -110,7 +110,7 @@ def _expand(s: Sentence, at: int) -> str | None:
     return {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}.get(word, word)
 
 
-def _can_contract(s: Sentence, at: int, verb: str) -> bool:
+def _can_contract(s: TaggedSentence, at: int, verb: str) -> bool:
     """A clitic needs its subject before it and its complement after: not "what it's", "all of it's"."""
     host, before = s.words[at - 1], s.tags[at - 2]
     following = s.skip_adverbs(at + 1)
@@ -139,8 +139,8 @@ def _can_contract(s: Sentence, at: int, verb: str) -> bool:
 
 
 @rule(at=("let",), options=("full", "short"))
-def let_us(s: Sentence, at: int) -> Choice | None:
+def let_us(s: TaggedSentence, at: int) -> Alternation | None:
     """let us go | let's go"""
     if s.words[at - 1] not in MARKS or s.tags[s.skip_adverbs(at + 2)] != "VB":
         return None
-    return Choice(at + 1, at + 2, {"full": ("us",), "short": ("'s",)})
+    return Alternation(at + 1, at + 2, {"full": ("us",), "short": ("'s",)})

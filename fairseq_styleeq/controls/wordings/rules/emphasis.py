@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from fairseq_styleeq.controls.wordings.rules.clauses import is_dependent, skip_link
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import SPEAKING
 from fairseq_styleeq.controls.wordings.sentence import (
     AUXILIARIES,
@@ -17,7 +17,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     MARKS,
     NEGATIONS,
     NOT,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces
@@ -41,12 +41,12 @@ _HEDGES = wordset("may might seem seems seemed appear appears appeared suppose t
 _MENTAL = wordset("think thinks believe believes believed want wants wanted hope wish need needs mean meant")
 
 
-def _present(s: Sentence, at: int, options: Mapping[str, Pieces]) -> int:
+def _present(s: TaggedSentence, at: int, options: Mapping[str, Pieces]) -> int:
     """Return the end of the longest option that the sentence has at `at`."""
     return at + max(len(way) for way in options.values() if tuple(s.words[at : at + len(way)]) == way)
 
 
-def _is_statement(s: Sentence, subject: int, verb: int) -> bool:
+def _is_statement(s: TaggedSentence, subject: int, verb: int) -> bool:
     """Tell whether the clause is a statement of some length, and not the tag of a speech or a wish."""
     end = s.stretch_end(verb)
     if s.is_question(subject) or end - subject < 4 or s.words[verb] in SPEAKING:
@@ -74,7 +74,7 @@ def _is_statement(s: Sentence, subject: int, verb: int) -> bool:
     options=_OPENING,
     cases=("speech", "prose"),
 )
-def emphasis_opening(s: Sentence, at: int) -> Choice | None:
+def emphasis_opening(s: TaggedSentence, at: int) -> Alternation | None:
     """He was tired of it | Indeed, he was tired of it | And he was tired of it"""
     if at != (s.words[0] in ("“", "‘")):
         return None
@@ -102,11 +102,11 @@ def emphasis_opening(s: Sentence, at: int) -> Choice | None:
         barred.update(_OPENING.keys() - {"none", "and", "well ,"})
     if s.words[at] == "now" and s.words[verb] not in ("is", "are"):  # it may tell the time
         barred.update(_OPENING)
-    return Choice(at, subject, _OPENING, barred, "speech" if at else "prose")
+    return Alternation(at, subject, _OPENING, barred, "speech" if at else "prose")
 
 
 @rule(at=AUXILIARIES | _MENTAL | {"'s"}, options=_MIDDLE, cases=("auxiliary", "verb"))
-def emphasis_middle(s: Sentence, at: int) -> Choice | None:
+def emphasis_middle(s: TaggedSentence, at: int) -> Alternation | None:
     """It is a strange story | It is, indeed, a strange story"""
     first = s.stretch_start(at)
     subject = skip_link(s, first)
@@ -145,4 +145,4 @@ def emphasis_middle(s: Sentence, at: int) -> Choice | None:
         barred.update(_MIDDLE.keys() - {"none", "really"})
     if s.words[at].startswith("'") or "," in s.words[end : end + 4]:
         barred.update((", indeed ,", ", in fact ,"))
-    return Choice(start, end, _MIDDLE, barred, case)
+    return Alternation(start, end, _MIDDLE, barred, case)

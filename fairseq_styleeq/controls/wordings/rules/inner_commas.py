@@ -15,7 +15,7 @@ from fairseq_styleeq.controls.wordings.rules.pauses import (
     optional_comma,
     pause_before,
 )
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import (
     JUDGING,
     REPORTING,
@@ -31,7 +31,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     NOMINATIVES,
     NOUNS,
     WH_TAGS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces, span
@@ -45,7 +45,7 @@ _PAIRING = wordset("between both either")
 
 
 @rule(at=("and", "or", "but", "nor"), options=PAUSES, cases=("series", "contrast", "phrase", "word"))
-def conjunct(s: Sentence, at: int) -> Choice | None:
+def conjunct(s: TaggedSentence, at: int) -> Alternation | None:
     """red, white and blue | red, white, and blue"""
     start, end = pause_before(s, at), s.stretch_end(at)
     if start is None or end == at + 1 or s.count_finite(at, end):
@@ -55,7 +55,7 @@ def conjunct(s: Sentence, at: int) -> Choice | None:
     if s.words[at] != "but" and s.words[first - 1] == "," and parallel and start - first == end - at - 1 <= 2:
         alike = s.tags[first] == s.tags[at + 1] == s.tags[2 * first - start - 1] != "NNP"
         if alike and (s.tags[first] != "DT" or s.words[first] == s.words[2 * first - start - 1]):
-            return Choice(start, at, PAUSES, barred, "series")
+            return Alternation(start, at, PAUSES, barred, "series")
         barred.add("comma")
     closes = s.words[end] in CLOSINGS
     if s.words[at] == "but":
@@ -96,11 +96,11 @@ def conjunct(s: Sentence, at: int) -> Choice | None:
         barred.add("none")
     if case == "word" and start == at and not closes:
         return None
-    return Choice(start, at, PAUSES, barred, case, doubtful)
+    return Alternation(start, at, PAUSES, barred, case, doubtful)
 
 
 @rule(at={phrase.partition("_")[0] for phrase in _INSERTS}, options=("none", "commas"), cases=_INSERTS)
-def insert(s: Sentence, at: int) -> Choice | None:
+def insert(s: TaggedSentence, at: int) -> Alternation | None:
     """It is therefore true | It is, therefore, true"""
     end = at + 1 if s.words[at] in _INSERTS else at + 2
     phrase = "_".join(s.words[at:end])
@@ -122,11 +122,11 @@ def insert(s: Sentence, at: int) -> Choice | None:
     if not fits or s.words[stop] in MARKS:
         return None
     options: dict[str, Pieces] = {"none": span(at, end), "commas": (",", *span(at, end), ",")}
-    return Choice(start, stop, options, case=phrase)
+    return Alternation(start, stop, options, case=phrase)
 
 
 @rule(at=(",", "--", "("), options=("commas", "dashes", "brackets"))
-def aside(s: Sentence, at: int) -> Choice | None:
+def aside(s: TaggedSentence, at: int) -> Alternation | None:
     """The door, a heavy one, was shut | The door--a heavy one--was shut"""
     end = s.stretch_end(at + 1)
     if s.words[end] != {"(": ")"}.get(s.words[at], s.words[at]) or not 3 < end - at < 14:
@@ -146,11 +146,11 @@ def aside(s: Sentence, at: int) -> Choice | None:
     }
     may_restrict = s.words[at + 1] in ("which", "who", "as") and s.tags[at - 1] != "NNP"
     barred = ["brackets", "dashes"] if may_restrict or "--" in s.words[end + 1 :] else ["brackets"]
-    return Choice(at, end + 1, options, barred)
+    return Alternation(at, end + 1, options, barred)
 
 
 @rule(at=("that",), options=OPTIONAL, cases=("result", "relative", "statement"))
-def before_that(s: Sentence, at: int) -> Choice | None:
+def before_that(s: TaggedSentence, at: int) -> Alternation | None:
     """It was so dark that he fell | It was so dark, that he fell"""
     start = at - 1 if s.words[at - 1] == "," else at
     first, before = s.stretch_start(start), s.tags[start - 1]
@@ -178,7 +178,7 @@ def before_that(s: Sentence, at: int) -> Choice | None:
 
 
 @rule(at=("is", "are", "was", "were", "has", "have", "must", "may", "will", "would", "can"), options=OPTIONAL)
-def after_subject(s: Sentence, at: int) -> Choice | None:
+def after_subject(s: TaggedSentence, at: int) -> Alternation | None:
     """The only way to learn it, is to try | The only way to learn it is to try"""
     start = at - 1 if s.words[at - 1] == "," else at
     first = s.stretch_start(start)
@@ -190,7 +190,7 @@ def after_subject(s: Sentence, at: int) -> Choice | None:
 
 
 @rule(at=SPEAKING, options=OPTIONAL, cases=("adverb", "phrase"))
-def manner_of_speaking(s: Sentence, at: int) -> Choice | None:
+def manner_of_speaking(s: TaggedSentence, at: int) -> Alternation | None:
     """“Go,” he said gravely | “Go,” he said, gravely"""
     if s.words[at - 1] in _CLOSING_QUOTES:
         end = s.noun_phrase_end(at + 1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fairseq_styleeq.controls.wordings.rules.clauses import opens_clause
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import SPEAKING
 from fairseq_styleeq.controls.wordings.sentence import (
     MARKS,
@@ -11,7 +11,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     STOPS,
     SUBJECTS,
     WH_TAGS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces, span
@@ -32,7 +32,7 @@ _WITH_DO = {parts: verb for verb, parts in _WITHOUT_DO.items()}
 
 
 @rule(at=("”", "’", ","), options=("subject first", "verb first"), cases=("pronoun", "noun"))
-def speech_tag(s: Sentence, at: int) -> Choice | None:
+def speech_tag(s: TaggedSentence, at: int) -> Alternation | None:
     """“Go,” he said | “Go,” said he"""
     if s.words[at] == ",":  # speech without quotation marks
         if "said" not in s.words[at + 1 : at + 3] or s.words[at + 3] not in (",", ".", ";"):
@@ -55,11 +55,11 @@ def speech_tag(s: Sentence, at: int) -> Choice | None:
     subject = span(first, last)
     options: dict[str, Pieces] = {"subject first": (*subject, verb), "verb first": (verb, *subject)}
     barred = ("verb first",) if pronoun and s.words[verb] not in _BEFORE_PRONOUN else ()  # "snapped she"
-    return Choice(at + 1, end, options, barred, "pronoun" if pronoun else "noun")
+    return Alternation(at + 1, end, options, barred, "pronoun" if pronoun else "noun")
 
 
 @rule(at=NOT, options=("plain", "do", "short"))
-def do_support(s: Sentence, at: int) -> Choice | None:
+def do_support(s: TaggedSentence, at: int) -> Alternation | None:
     """I knew not why | I did not know why"""
     before = s.words[at - 1]
     if before in _WITHOUT_DO:
@@ -79,11 +79,11 @@ def do_support(s: Sentence, at: int) -> Choice | None:
     reads_well = (
         s.tags[end] in WH_TAGS or s.words[end] in ("whether", "that", ".", ";")
     ) and not s.is_question(at)
-    return Choice(at - 1, end, options, () if reads_well else ("plain",))
+    return Alternation(at - 1, end, options, () if reads_well else ("plain",))
 
 
 @rule(at=("if", "had", "were"), options=("if", "inverted"))
-def condition(s: Sentence, at: int) -> Choice | None:
+def condition(s: TaggedSentence, at: int) -> Alternation | None:
     """If he had known | Had he known"""
     has_if, subject = s.words[at] == "if", at + 1
     verb, end = (at + 2, at + 3) if has_if else (at, at + 2)
@@ -99,4 +99,4 @@ def condition(s: Sentence, at: int) -> Choice | None:
         return None
     if s.has_word(end, s.stretch_end(end) + 2, wordset("and or than when")):
         return None  # a second condition would lose its "if"
-    return Choice(at, end, {"if": ("if", subject, verb), "inverted": (verb, subject)})
+    return Alternation(at, end, {"if": ("if", subject, verb), "inverted": (verb, subject)})

@@ -13,7 +13,7 @@ from fairseq_styleeq.controls.wordings.rules.clauses import (
     may_close_aside,
     skip_link,
 )
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import REPORTING
 from fairseq_styleeq.controls.wordings.sentence import (
     FINITE,
@@ -23,7 +23,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     NOUNS,
     STRONG_MARKS,
     SUBJECTS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces
@@ -43,7 +43,7 @@ def _with_marks(conjunction: int) -> dict[str, Pieces]:
     return {"bare": (conjunction,)} | {name: (mark, conjunction) for name, mark in _JOINTS.items()}
 
 
-def _clause_follows(s: Sentence, at: int) -> bool:
+def _clause_follows(s: TaggedSentence, at: int) -> bool:
     """Tell whether a main clause begins at `at`, perhaps after an adverb or a phrase that a comma ends."""
     if s.words[at] == ",":
         at += 1
@@ -59,7 +59,7 @@ def _clause_follows(s: Sentence, at: int) -> bool:
     return s.starts_clause(s.skip_adverbs(at))
 
 
-def _can_split(s: Sentence, start: int, second: int) -> bool:
+def _can_split(s: TaggedSentence, start: int, second: int) -> bool:
     """Tell whether a sentence could end at `start` and another begin at `second`."""
     if not has_main_clause(s, start) or is_enclosed(s, start) or s.is_question(start):
         return False
@@ -78,17 +78,17 @@ def _can_split(s: Sentence, start: int, second: int) -> bool:
     )
 
 
-def _may_end_list(s: Sentence, comma: int) -> bool:
+def _may_end_list(s: TaggedSentence, comma: int) -> bool:
     start = s.stretch_start(comma)
     return s.words[comma] == "," and s.tags[comma - 1] in NOUNS and not s.count_finite(start, comma)
 
 
-def _is_own_subject(s: Sentence, start: int, subject: int) -> bool:
+def _is_own_subject(s: TaggedSentence, start: int, subject: int) -> bool:
     return s.words[subject] in SUBJECTS and s.tags[start - 1] not in ("NNP", "PRP")
 
 
 @rule(at=LINKS, options=("bare", *_JOINTS, *_ALONE), cases=LINKS)
-def join(s: Sentence, at: int) -> Choice | None:
+def join(s: TaggedSentence, at: int) -> Alternation | None:
     """He knocked and she came | , and she | ; and she | . And she | ; she"""
     link = s.words[at]
     start = at - 1 if s.words[at - 1] in _JOINT_MARKS else at
@@ -103,10 +103,10 @@ def join(s: Sentence, at: int) -> Choice | None:
     options = _with_marks(at)
     if link == "and":
         options |= _ALONE
-    return Choice(start, at + 1, options, _barred_joints(s, start, at), link)
+    return Alternation(start, at + 1, options, _barred_joints(s, start, at), link)
 
 
-def _barred_joints(s: Sentence, start: int, at: int) -> set[str]:
+def _barred_joints(s: TaggedSentence, start: int, at: int) -> set[str]:
     link, mark = s.words[at], s.words[start]
     first = s.stretch_start(start, STRONG_MARKS)
     if mark == ".":  # two sentences show where authors split; within one, this ends an abbreviation
@@ -141,7 +141,7 @@ def _barred_joints(s: Sentence, start: int, at: int) -> set[str]:
 
 
 @rule(at=(";", ":", "--", "."), options=join.options, cases=("and",), name="join")
-def join_without_conjunction(s: Sentence, at: int) -> Choice | None:
+def join_without_conjunction(s: TaggedSentence, at: int) -> Alternation | None:
     """He knocked; she came | . She came | , and she came"""
     if s.words[at - 1] in MARKS or not s.starts_clause(at + 1) or not has_main_clause(s, at):
         return None
@@ -165,11 +165,11 @@ def join_without_conjunction(s: Sentence, at: int) -> Choice | None:
         barred.add("colon alone")
     if s.words[at] != ";" or s.has_word(first, last, NEGATIONS) or s.has_word(first, last, LINKS):
         barred.update(("comma", "semicolon"))  # the second clause may explain or correct the first
-    return Choice(at, at + 1, options, barred, "and")
+    return Alternation(at, at + 1, options, barred, "and")
 
 
 @rule(at=("and", "but", "or"), options=("bare", *_JOINTS), cases=("and", "but", "or"))
-def join_predicates(s: Sentence, at: int) -> Choice | None:
+def join_predicates(s: TaggedSentence, at: int) -> Alternation | None:
     """He rose and left | He rose, and left"""
     start = at - 1 if s.words[at - 1] in _JOINT_MARKS else at
     if s.tags[s.skip_adverbs(at + 1)] not in FINITE or s.words[start - 1] in MARKS or s.words[start] == ".":
@@ -194,11 +194,11 @@ def join_predicates(s: Sentence, at: int) -> Choice | None:
         return None
     elif may_close_aside(s, start) or is_dependent(s, first, start):
         barred.add("bare")
-    return Choice(start, at + 1, _with_marks(at), barred, s.words[at], doubtful)
+    return Alternation(start, at + 1, _with_marks(at), barred, s.words[at], doubtful)
 
 
 @rule(at=("and", "but"), options=("once", "once, comma", "again", "again, comma"), cases=("and", "but"))
-def repeated_subject(s: Sentence, at: int) -> Choice | None:
+def repeated_subject(s: TaggedSentence, at: int) -> Alternation | None:
     """He knocked but got no answer | He knocked, but he got no answer"""
     start = at - 1 if s.words[at - 1] == "," else at
     subject = skip_link(s, s.stretch_start(start))
@@ -226,22 +226,22 @@ def repeated_subject(s: Sentence, at: int) -> Choice | None:
         "again, comma": (",", at, pronoun, verb),
     }
     barred = ("once", "once, comma") if verb == at + 2 and s.has_word(subject, start, NEGATIONS) else ()
-    return Choice(start, verb + 1, options, barred, s.words[at])
+    return Alternation(start, verb + 1, options, barred, s.words[at])
 
 
 @rule(at=("then",), options=("comma", "and", "comma and"))
-def and_then(s: Sentence, at: int) -> Choice | None:
+def and_then(s: TaggedSentence, at: int) -> Alternation | None:
     """He paused, then went on | He paused, and then went on"""
     start = at - (s.words[at - 1] == "and")
     start -= s.words[start - 1] == ","
     first = s.stretch_start(start)
     if s.tags[at + 1] != "VBD" or "VBD" not in s.tags[first:start] or is_dependent(s, first, start):
         return None
-    return Choice(start, at + 1, {"comma": (",", at), "and": ("and", at), "comma and": (",", "and", at)})
+    return Alternation(start, at + 1, {"comma": (",", at), "and": ("and", at), "comma and": (",", "and", at)})
 
 
 @rule(at=("and", "or"), options=("once", "again"))
-def repeated_to(s: Sentence, at: int) -> Choice | None:
+def repeated_to(s: TaggedSentence, at: int) -> Alternation | None:
     """to read books and write letters | to read books and to write letters"""
     verb = at + 2 if s.words[at + 1] == "to" else at + 1
     verbs = [p for p in range(s.stretch_start(at), at) if s.tags[p].startswith("VB")]
@@ -258,11 +258,11 @@ def repeated_to(s: Sentence, at: int) -> Choice | None:
     ):
         return None  # the second verb may belong to the earlier one
     barred = ("again",) if verbs[-1] == at - 1 else ()  # the two verbs may share an object
-    return Choice(at, verb, {"once": (at,), "again": (at, "to")}, barred)
+    return Alternation(at, verb, {"once": (at,), "again": (at, "to")}, barred)
 
 
 @rule(at=("and",), options=("once", "again"))
-def repeated_preposition(s: Sentence, at: int) -> Choice | None:
+def repeated_preposition(s: TaggedSentence, at: int) -> Alternation | None:
     """of the mind and the body | of the mind and of the body"""
     preposition = s.words[at - 3]
     if preposition not in ("of", "in", "by", "to", "with", "from", "for") or s.tags[at - 1] not in (
@@ -279,4 +279,4 @@ def repeated_preposition(s: Sentence, at: int) -> Choice | None:
         s.stretch_start(at), at, _CORRELATIVES | wordset("union mixture sum relation consists composed")
     ):
         return None
-    return Choice(at, second, {"once": (at,), "again": (at, preposition)})
+    return Alternation(at, second, {"once": (at,), "again": (at, preposition)})

@@ -8,14 +8,14 @@ from fairseq_styleeq.controls.wordings.rules.clauses import (
     is_enclosed,
     skip_link,
 )
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.sentence import (
     EDGE,
     MARKS,
     STOPS,
     SUBORDINATORS,
     WH_TAGS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces, span
@@ -27,7 +27,7 @@ _PHRASE_STARTS = wordset("IN JJ VBG VBN")
 
 
 @rule(at=(";", "."), options=("semicolon", "stop"), cases=("link", "bare"))
-def long_clauses(s: Sentence, at: int) -> Choice | None:
+def long_clauses(s: TaggedSentence, at: int) -> Alternation | None:
     """The rule is old; the men in that town are all dead | The rule is old. The men ..."""
     subject = skip_link(s, at + 1)
     end = s.stretch_end(at + 1, _ENDS)
@@ -47,11 +47,11 @@ def long_clauses(s: Sentence, at: int) -> Choice | None:
         return None  # after these the clauses may be items of one list
     options: dict[str, Pieces] = {"semicolon": (";",), "stop": (".",)}
     # Two sentences show where authors split; within one, a full stop ends an abbreviation.
-    return Choice(at, at + 1, options, ("semicolon",), "link" if subject > at + 1 else "bare")
+    return Alternation(at, at + 1, options, ("semicolon",), "link" if subject > at + 1 else "bare")
 
 
 @rule(at=(",", ";", "--"), options=_PARTING, cases=_PHRASE_STARTS)
-def trailing_phrase(s: Sentence, at: int) -> Choice | None:
+def trailing_phrase(s: TaggedSentence, at: int) -> Alternation | None:
     """He came in; pale with fear | He came in, pale with fear"""
     if s.tags[at + 1] not in _PHRASE_STARTS or s.words[at - 1] in MARKS or s.words[at + 1] in SUBORDINATORS:
         return None
@@ -61,11 +61,11 @@ def trailing_phrase(s: Sentence, at: int) -> Choice | None:
     if not has_main_clause(s, at) or s.words.count("--") + s.words.count(";") > (s.words[at] != ","):
         return None
     barred = ("semicolon", "dash") if s.words[at] == "," else ("semicolon",)
-    return Choice(at, at + 1, _PARTING, barred, s.tags[at + 1])
+    return Alternation(at, at + 1, _PARTING, barred, s.tags[at + 1])
 
 
 @rule(at=("--", "("), options=("dashes", "brackets"))
-def interruption(s: Sentence, at: int) -> Choice | None:
+def interruption(s: TaggedSentence, at: int) -> Alternation | None:
     """The law--if it is one--is old | The law (if it is one) is old"""
     closer = ")" if s.words[at] == "(" else "--"
     end = s.stretch_end(at + 1, MARKS - {","})
@@ -77,14 +77,14 @@ def interruption(s: Sentence, at: int) -> Choice | None:
     if closer == "--" and not resumes:
         return None
     inside = span(at + 1, end)
-    return Choice(at, end + 1, {"dashes": ("--", *inside, "--"), "brackets": ("(", *inside, ")")})
+    return Alternation(at, end + 1, {"dashes": ("--", *inside, "--"), "brackets": ("(", *inside, ")")})
 
 
 @rule(at=("...", "--"), options=("dots", "dash"))
-def hesitation(s: Sentence, at: int) -> Choice | None:
+def hesitation(s: TaggedSentence, at: int) -> Alternation | None:
     """I thought... you knew | I thought--you knew"""
     if s.words[at - 1] in MARKS or s.words[at + 1] in MARKS or s.words[0] != "“":
         return None
     if s.stretch_end(1, STOPS - {"..."} | {"”", EDGE}) < at or s.tags[at + 1] != "PRP":
         return None  # outside speech, dots may stand for words left out of a quotation
-    return Choice(at, at + 1, {"dots": ("...",), "dash": ("--",)}, ("dots",))
+    return Alternation(at, at + 1, {"dots": ("...",), "dash": ("--",)}, ("dots",))

@@ -13,7 +13,7 @@ from fairseq_styleeq.controls.wordings.rules.pauses import (
     after_comma,
     optional_comma,
 )
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.sentence import (
     ADJECTIVES,
     MARKS,
@@ -21,7 +21,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     NOMINATIVES,
     SUBJECTS,
     WH_TAGS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 
@@ -40,7 +40,7 @@ _FRONTED = wordset(
 
 
 @rule(at=("RB",), options=OPTIONAL)
-def opening_adverb(s: Sentence, at: int) -> Choice | None:
+def opening_adverb(s: TaggedSentence, at: int) -> Alternation | None:
     """Suddenly he stopped | Suddenly, he stopped"""
     word = s.words[at]
     if not opens_clause(s, at) or not s.starts_clause(after_comma(s, at + 1)):
@@ -58,7 +58,7 @@ def opening_adverb(s: Sentence, at: int) -> Choice | None:
 
 
 @rule(at=_OPENING_PREPOSITIONS, options=OPTIONAL)
-def opening_phrase(s: Sentence, at: int) -> Choice | None:
+def opening_phrase(s: TaggedSentence, at: int) -> Alternation | None:
     """In the morning he left | In the morning, he left"""
     if not opens_clause(s, at):
         return None
@@ -93,7 +93,7 @@ def opening_phrase(s: Sentence, at: int) -> Choice | None:
 
 
 @rule(at=_FRONTED, options=OPTIONAL)
-def opening_clause(s: Sentence, at: int) -> Choice | None:
+def opening_clause(s: TaggedSentence, at: int) -> Alternation | None:
     """When he came she left | When he came, she left"""
     verb = s.clause_verb(at + 1) if opens_clause(s, at) else None
     if verb is None:
@@ -115,7 +115,7 @@ def opening_clause(s: Sentence, at: int) -> Choice | None:
 
 
 @rule(at=("and", "but", "for", "yet"), options=OPTIONAL)
-def after_conjunction(s: Sentence, at: int) -> Choice | None:
+def after_conjunction(s: TaggedSentence, at: int) -> Alternation | None:
     """but when he came, she left | but, when he came, she left"""
     first = after_comma(s, at + 1)
     if (
@@ -140,7 +140,7 @@ def after_conjunction(s: Sentence, at: int) -> Choice | None:
 
 
 @rule(at=("yet", "so", "also"), options=OPTIONAL, cases=("yet", "so", "also"))
-def opening_link(s: Sentence, at: int) -> Choice | None:
+def opening_link(s: TaggedSentence, at: int) -> Alternation | None:
     """Yet he stayed at home | Yet, he stayed at home"""
     subject = after_comma(s, at + 1)
     verb = s.clause_verb(subject)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fairseq_styleeq.controls.wordings.rules.clauses import CLOSINGS, opens_clause, skip_link
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import JUDGING, REPORTING, TELLING, TIMES
 from fairseq_styleeq.controls.wordings.sentence import (
     ADJECTIVES,
@@ -13,7 +13,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     NOUNS,
     SUBJECTS,
     WH_TAGS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces
@@ -31,7 +31,7 @@ _FILLERS = (["you", "know"], ["you", "see"], ["i", "mean"], ["i", "say"], ["i", 
 
 
 @rule(at=REPORTING | TELLING | JUDGING, options=_THAT)
-def complement(s: Sentence, at: int) -> Choice | None:
+def complement(s: TaggedSentence, at: int) -> Alternation | None:
     """He knew she had gone | He knew that she had gone"""
     word, start = s.words[at], at + 1
     if s.tags[at] in ADJECTIVES:
@@ -50,20 +50,20 @@ def complement(s: Sentence, at: int) -> Choice | None:
     verb = s.clause_verb(subject)
     if verb is None:
         if written and subject == start + 2:  # the comma can go whatever follows
-            return Choice(
+            return Alternation(
                 start, subject, {name: _THAT[name] for name in ("that", "comma that")}, ("comma that",)
             )
         return None
     if written:
-        return Choice(start, subject, _THAT, _barred_with_that(s, at, subject))
+        return Alternation(start, subject, _THAT, _barred_with_that(s, at, subject))
     if s.words[subject] not in NOMINATIVES and s.words[verb] not in AUXILIARIES and s.tags[verb] != "VBZ":
         return None  # "found the door locked"
-    return Choice(
+    return Alternation(
         start, start, _THAT, ("that", "comma that") if _resists_that(s, at, subject) else ("comma that",)
     )
 
 
-def _barred_with_that(s: Sentence, at: int, subject: int) -> list[str]:
+def _barred_with_that(s: TaggedSentence, at: int, subject: int) -> list[str]:
     rest = s.words[subject : s.length]
     paired = any(
         word in ("and", "but", "or") and "that" in rest[p + 1 : p + 3] for p, word in enumerate(rest)
@@ -74,7 +74,7 @@ def _barred_with_that(s: Sentence, at: int, subject: int) -> list[str]:
     return ["comma that", "none"] if paired or passive or not plain else ["comma that"]
 
 
-def _resists_that(s: Sentence, at: int, subject: int) -> bool:
+def _resists_that(s: TaggedSentence, at: int, subject: int) -> bool:
     """Tell whether the clause may be no complement ("as I said he ..."), or has lost a word to a question."""
     first = s.stretch_start(at)
     if s.words[subject] == "that" or s.words[at - 1 : at + 1] in _FILLERS or s.has_tag(first, at, WH_TAGS):
@@ -92,7 +92,7 @@ def _resists_that(s: Sentence, at: int, subject: int) -> bool:
 
 
 @rule(at=("if",), options=("none", "then"))
-def consequence(s: Sentence, at: int) -> Choice | None:
+def consequence(s: TaggedSentence, at: int) -> Alternation | None:
     """If it rains, we stay | If it rains, then we stay"""
     comma = s.stretch_end(at)
     if not opens_clause(s, at) or s.words[comma] != "," or not s.starts_clause(at + 1) or comma - at < 5:
@@ -100,11 +100,11 @@ def consequence(s: Sentence, at: int) -> Choice | None:
     subject = comma + 1 + (s.words[comma + 1] == "then")
     if not s.starts_clause(subject) or s.stretch_end(subject) - subject < 4 or "then" in s.words[subject:]:
         return None
-    return Choice(comma, subject, {"none": (comma,), "then": (comma, "then")})
+    return Alternation(comma, subject, {"none": (comma,), "then": (comma, "then")})
 
 
 @rule(at=("to", "in"), options=("to", "in order to"))
-def purpose(s: Sentence, at: int) -> Choice | None:
+def purpose(s: TaggedSentence, at: int) -> Alternation | None:
     """He went to the window to see | He went to the window in order to see"""
     to = at + 2 if s.words[at : at + 3] == ["in", "order", "to"] else at
     if s.words[to] != "to" or s.tags[to + 1] != "VB" or s.words[at - 1] == "order":
@@ -122,15 +122,15 @@ def purpose(s: Sentence, at: int) -> Choice | None:
             and s.words[at - 1] not in TIMES
         )
         sure = sure and s.words[at - 2] == "the" and s.words[to + 1] not in ("find", "be")
-    return Choice(at, to + 1, {"to": (to,), "in order to": ("in", "order", to)}) if sure else None
+    return Alternation(at, to + 1, {"to": (to,), "in order to": ("in", "order", to)}) if sure else None
 
 
 @rule(at=("and",), options=("none", "both"))
-def both(s: Sentence, at: int) -> Choice | None:
+def both(s: TaggedSentence, at: int) -> Alternation | None:
     """It is useful and pleasant | It is both useful and pleasant"""
     start = at - 2 if s.words[at - 2] == "both" else at - 1
     if s.tags[at - 1] != "JJ" or s.tags[at + 1] != "JJ" or s.words[at + 2] not in CLOSINGS:
         return None
     if s.words[start - 1] not in ("is", "was"):  # after "are", "both" could count the subjects
         return None
-    return Choice(start, at - 1, {"none": (), "both": ("both",)})
+    return Alternation(start, at - 1, {"none": (), "both": ("both",)})

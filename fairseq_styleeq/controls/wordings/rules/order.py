@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fairseq_styleeq.controls.wordings.rules.clauses import is_dependent
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import ASKING, PERSONS, REPORTING, TELLING, TIMES
 from fairseq_styleeq.controls.wordings.sentence import (
     AUXILIARIES,
@@ -11,7 +11,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     NAMES,
     NEGATIONS,
     NOUNS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces, span
@@ -44,7 +44,7 @@ _OWNERS = PERSONS | wordset("ship planet creature animal mind organism pupil tea
 
 
 @rule(at=_MOVABLE, options=("first", "last"), cases=_MOVABLE)
-def clause_order(s: Sentence, at: int) -> Choice | None:
+def clause_order(s: TaggedSentence, at: int) -> Alternation | None:
     """When it rained, we left | We left when it rained"""
     word, stop = s.words[at], s.stretch_end(at)
     concedes = word in ("although", "though")
@@ -83,19 +83,19 @@ def clause_order(s: Sentence, at: int) -> Choice | None:
         "first": (*span(*dependent), ",", *span(*main)),
         "last": (*span(*main), *([","] if concedes else []), *span(*dependent)),
     }
-    return Choice(start, end, options, case=word)
+    return Alternation(start, end, options, case=word)
 
 
-def _is_simple(s: Sentence, start: int, end: int) -> bool:
+def _is_simple(s: TaggedSentence, start: int, end: int) -> bool:
     return s.starts_clause(start) and s.count_finite(start, end) == 1 and not is_dependent(s, start, end)
 
 
-def _refers_back(s: Sentence, clause: tuple[int, int], other: tuple[int, int]) -> bool:
+def _refers_back(s: TaggedSentence, clause: tuple[int, int], other: tuple[int, int]) -> bool:
     """Tell whether a pronoun of `other` could stand for a noun of `clause`; one that both have does not."""
     return bool(_POINTING_BACK.intersection(s.words[slice(*other)]).difference(s.words[slice(*clause)]))
 
 
-def _owner_start(s: Sentence, end: int) -> int:
+def _owner_start(s: TaggedSentence, end: int) -> int:
     """Return the start of the name, or of the noun with its article and adjective, that ends at `end`."""
     if s.tags[end - 1] == "NNP":
         return end - 2 if s.tags[end - 2] == "NNP" else end - 1
@@ -103,7 +103,7 @@ def _owner_start(s: Sentence, end: int) -> int:
 
 
 @rule(at=("NN", "NNS"), options=("'s", "of"), cases=("name", "noun"))
-def possessive(s: Sentence, at: int) -> Choice | None:
+def possessive(s: TaggedSentence, at: int) -> Alternation | None:
     """the king's daughter | the daughter of the king"""
     if s.words[at - 1] == "'s" and s.tags[at - 1] == "POS":
         last, end = at - 1, at + 1
@@ -140,4 +140,6 @@ def possessive(s: Sentence, at: int) -> Choice | None:
     owner = span(first, last)
     options: dict[str, Pieces] = {"'s": (*owner, "'s", at), "of": ("the", at, "of", *owner)}
     # "The love of the king" may be what others feel, so only listed nouns go from "of" to "'s".
-    return Choice(start, end, options, () if s.words[at] in _OWNED else ("'s",), "name" if named else "noun")
+    return Alternation(
+        start, end, options, () if s.words[at] in _OWNED else ("'s",), "name" if named else "noun"
+    )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from fairseq_styleeq.controls.wordings.rules.rule import Choice
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation
 from fairseq_styleeq.controls.wordings.rules.vocabulary import (
     ASKING,
     REPORTING,
@@ -13,7 +13,7 @@ from fairseq_styleeq.controls.wordings.rules.vocabulary import (
 from fairseq_styleeq.controls.wordings.sentence import (
     AUXILIARIES,
     MARKS,
-    Sentence,
+    TaggedSentence,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces
 
@@ -23,17 +23,17 @@ BINDING = ASKING | REPORTING | TELLING | AUXILIARIES
 
 
 def optional_comma(
-    s: Sentence, at: int, barred: Collection[str] = (), case: str = "", doubtful: Collection[str] = ()
-) -> Choice:
+    s: TaggedSentence, at: int, barred: Collection[str] = (), case: str = "", doubtful: Collection[str] = ()
+) -> Alternation:
     """Return the choice of a comma at `at`, where the sentence has either the comma or the word after it."""
-    return Choice(at, at + (s.words[at] == ","), {"none": (), "comma": (",",)}, barred, case, doubtful)
+    return Alternation(at, at + (s.words[at] == ","), {"none": (), "comma": (",",)}, barred, case, doubtful)
 
 
-def after_comma(s: Sentence, at: int) -> int:
+def after_comma(s: TaggedSentence, at: int) -> int:
     return at + (s.words[at] == ",")
 
 
-def pause_before(s: Sentence, at: int) -> int | None:
+def pause_before(s: TaggedSentence, at: int) -> int | None:
     """Return where the pause before `at` begins, or None if it is a mark that must stay."""
     start = at - 1 if s.words[at - 1] in (",", ";", "--") else at
     if (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fairseq_styleeq.controls.wordings.rules.clauses import skip_link, verb_group_end
-from fairseq_styleeq.controls.wordings.rules.rule import Choice, rule
+from fairseq_styleeq.controls.wordings.rules.rule import Alternation, rule
 from fairseq_styleeq.controls.wordings.rules.vocabulary import (
     CLAUSE_NOUNS,
     PERSONS,
@@ -21,7 +21,7 @@ from fairseq_styleeq.controls.wordings.sentence import (
     SUBJECTS,
     SUBORDINATORS,
     WH_TAGS,
-    Sentence,
+    TaggedSentence,
     wordset,
 )
 from fairseq_styleeq.controls.wordings.slots import Pieces, span
@@ -45,7 +45,7 @@ def _kind(noun: str) -> str:
     return "person" if noun in PERSONS else "thing"
 
 
-def _unsafe_pronouns(s: Sentence, noun: int) -> set[str]:
+def _unsafe_pronouns(s: TaggedSentence, noun: int) -> set[str]:
     """Return the wh-words that must not replace "that", or nothing, after the noun at `noun`."""
     first = s.stretch_start(noun)
     nearby = s.words[max(first, noun - 5) : noun]
@@ -63,7 +63,7 @@ def _unsafe_pronouns(s: Sentence, noun: int) -> set[str]:
 
 
 @rule(at=("which", "that", "who"), options=("that", "wh"), cases=("person", "thing"))
-def subject_relative(s: Sentence, at: int) -> Choice | None:
+def subject_relative(s: TaggedSentence, at: int) -> Alternation | None:
     """the door that creaked | the door which creaked"""
     verb = s.skip_adverbs(at + 1)
     if s.tags[at - 1] not in _COMMON or s.tags[verb] not in FINITE or s.words[verb].startswith("'"):
@@ -72,12 +72,12 @@ def subject_relative(s: Sentence, at: int) -> Choice | None:
         return None
     kind = "person" if s.words[at] == "who" else "thing" if s.words[at] == "which" else _kind(s.words[at - 1])
     barred = _unsafe_pronouns(s, at - 1) | _barred_that(s, at)
-    return Choice(
+    return Alternation(
         at, at + 1, {"that": ("that",), "wh": ("who" if kind == "person" else "which",)}, barred, kind
     )
 
 
-def _barred_that(s: Sentence, at: int) -> set[str]:
+def _barred_that(s: TaggedSentence, at: int) -> set[str]:
     """A clause after "his wife", or one that another "and which" continues, needs its wh-word."""
     repeated = s.words[at] in s.words[at + 1 :]
     described = s.tags[at - 2] in ("PRP$", "POS") or s.words[at - 2] in ("this", "these")
@@ -85,7 +85,7 @@ def _barred_that(s: Sentence, at: int) -> set[str]:
 
 
 @rule(at=_COMMON, options=("none", "that", "wh"), cases=("person", "thing"))
-def object_relative(s: Sentence, at: int) -> Choice | None:
+def object_relative(s: TaggedSentence, at: int) -> Alternation | None:
     """the book he wrote | the book that he wrote | the book which he wrote"""
     pronoun = s.words[at + 1] if s.words[at + 1] in ("that", "which", "whom") else ""
     subject = at + 1 + bool(pronoun)
@@ -109,10 +109,10 @@ def object_relative(s: Sentence, at: int) -> Choice | None:
         "that": ("that",),
         "wh": ("whom" if kind == "person" else "which",),
     }
-    return Choice(at + 1, subject, options, barred, kind)
+    return Alternation(at + 1, subject, options, barred, kind)
 
 
-def _lacks_object(s: Sentence, verb: int) -> bool:
+def _lacks_object(s: TaggedSentence, verb: int) -> bool:
     end = verb_group_end(s, verb)
     last = s.words[end - 1]
     passive = s.tags[end - 1] == "VBN" and s.words[s.before_adverbs(end - 1)] in BE
@@ -124,7 +124,7 @@ def _lacks_object(s: Sentence, verb: int) -> bool:
     return s.words[following] in MARKS or s.tags[following] in FINITE or s.tags[following] == "IN"
 
 
-def _can_head(s: Sentence, noun: int, verb: int, pronoun: str) -> bool:
+def _can_head(s: TaggedSentence, noun: int, verb: int, pronoun: str) -> bool:
     """Tell a noun with a relative clause from the end of an opener: "When he saw the house he stopped"."""
     first = skip_link(s, s.stretch_start(noun))
     if s.has_word(first, noun, TELLING) or s.tags[noun - 1] == "PRP":
@@ -139,7 +139,7 @@ def _can_head(s: Sentence, noun: int, verb: int, pronoun: str) -> bool:
 
 
 @rule(at=_COMMON, options=("fronted", "stranded", "stranded that"))
-def preposition(s: Sentence, at: int) -> Choice | None:
+def preposition(s: TaggedSentence, at: int) -> Alternation | None:
     """the house in which he lived | the house he lived in"""
     fronted = s.words[at + 1] in _STRANDING and s.words[at + 2] in ("which", "whom")
     subject = at + 3 if fronted else at + 1 + (s.words[at + 1] == "that")
@@ -165,11 +165,11 @@ def preposition(s: Sentence, at: int) -> Choice | None:
         "stranded": (*clause, word),
         "stranded that": ("that", *clause, word),
     }
-    return Choice(at + 1, stop, options, ("fronted",) if _unsafe_pronouns(s, at) else ())
+    return Alternation(at + 1, stop, options, ("fronted",) if _unsafe_pronouns(s, at) else ())
 
 
 @rule(at=("VBN", *_POSTNOMINAL), options=("reduced", "that", "wh"))
-def reduced_relative(s: Sentence, at: int) -> Choice | None:
+def reduced_relative(s: TaggedSentence, at: int) -> Alternation | None:
     """the ideas derived from sense | the ideas which are derived from sense"""
     full = s.words[at - 1] in ("is", "are", "was", "were") and s.words[at - 2] in ("which", "that", "who")
     noun = at - 3 if full else at - 1
@@ -201,7 +201,7 @@ def reduced_relative(s: Sentence, at: int) -> Choice | None:
             "and",
             "but",
         )
-        return Choice(noun + 1, at, options, ("that", "wh", "reduced") if shared else ("that", "wh"))
+        return Alternation(noun + 1, at, options, ("that", "wh", "reduced") if shared else ("that", "wh"))
     start = noun
     while s.tags[start - 1] in ("DT", "JJ"):
         start -= 1
@@ -213,4 +213,4 @@ def reduced_relative(s: Sentence, at: int) -> Choice | None:
         and s.words[at] not in ("made", "given", "had", "compared")
         and (verb in ("is", "are") or s.words[at + 1] == "by" or s.tags[at] == "JJ")
     )
-    return Choice(at, at, options, _unsafe_pronouns(s, noun) if sure else ("that", "wh"))
+    return Alternation(at, at, options, _unsafe_pronouns(s, noun) if sure else ("that", "wh"))

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from fairseq_styleeq.controls.wordings.sentence import Sentence
+from fairseq_styleeq.controls.wordings.sentence import TaggedSentence
 from fairseq_styleeq.controls.wordings.slots import Pieces, Slot, Wording
 
 
-class Choice(NamedTuple):
+class Alternation(NamedTuple):
     """What a rule finds: ways to word the tokens ``start:end``.
 
     Attributes:
@@ -28,7 +28,7 @@ class Choice(NamedTuple):
     doubtful: Collection[str] = ()
 
 
-Finder = Callable[[Sentence, int], Choice | None]
+Finder = Callable[[TaggedSentence, int], Alternation | None]
 
 
 def _key(name: str, case: str, option: str) -> str:
@@ -53,7 +53,7 @@ class Rule(NamedTuple):
     def keys(self) -> list[str]:
         return [_key(self.name, case, option) for case in self.cases for option in self.options]
 
-    def slot(self, choice: Choice, sentence: Sentence, *, open_only: bool) -> Slot | None:
+    def slot(self, choice: Alternation, sentence: TaggedSentence, *, open_only: bool) -> Slot | None:
         """Return the slot for `choice`, or None if the sentence has none of its options.
 
         With `open_only`, also None if all other options are barred.

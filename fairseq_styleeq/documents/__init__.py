@@ -1,0 +1,1 @@
+"""A document's way to an engine and back."""

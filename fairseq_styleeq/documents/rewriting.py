@@ -1,0 +1,154 @@
+"""Takes a document through an engine, a batch of sentences at a time, so that memory stays flat."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from fairseq_styleeq.documents.dialogue import speech_spans
+from fairseq_styleeq.documents.language import is_foreign
+from fairseq_styleeq.documents.units import Sentence, Unit
+from fairseq_styleeq.engines.records import Engine, Request, Rewrite
+from fairseq_styleeq.text.passages import Edit, Passage, View, apply_edits
+from fairseq_styleeq.text.typography import Typography
+
+BATCH_SENTENCES = 256
+MAX_SENTENCE_WORDS = 1000
+_BATCH_CHARACTERS = 1 << 17
+
+
+@dataclass
+class Summary:
+    """What a user should know about a run, gathered for one warning at its end."""
+
+    sentences: int = 0
+    changed: int = 0
+    foreign: int = 0
+    too_long: int = 0
+    missed: int = 0
+    unmet: Counter[str] = field(default_factory=Counter)
+    expects_changes: bool = False
+
+    def add(self, rewrite: Rewrite) -> None:
+        """Count one sentence."""
+        self.sentences += bool(rewrite.output or rewrite.unmet)
+        self.changed += rewrite.output != rewrite.source
+        self.missed += bool(rewrite.unmet)
+        self.unmet.update(rewrite.unmet)
+
+    @property
+    def warning(self) -> str | None:
+        """One line, or None if there is nothing to say."""
+        of_all = f"of {self.sentences} sentence{'s' * (self.sentences != 1)}"
+        notes = []
+        if self.missed:
+            names = ", ".join(name for name, _ in self.unmet.most_common())
+            notes.append(f"the counts asked for were not met in {self.missed} {of_all} ({names})")
+        if self.foreign:
+            notes.append(f"{self.foreign} {of_all} passed through as not English")
+        if self.too_long:
+            notes.append(f"{self.too_long} {of_all} passed through as over {MAX_SENTENCE_WORDS} words long")
+        if self.expects_changes and not (self.changed or notes):
+            notes.append("found nothing to rewrite, so the text is unchanged")
+        return "; ".join(notes) or None
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """A rewritten text, or in a stream the next part of one. `warning` sums up the text so far."""
+
+    text: str
+    sentences: tuple[Sentence, ...]
+    warning: str | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class _Job(NamedTuple):
+    unit: Unit
+    typography: Typography
+    needs_engine: bool
+
+
+def rewrite_passages(
+    passages: Iterable[Passage],
+    engine: Callable[[], Engine],
+    request: Request,
+    *,
+    batch_size: int = BATCH_SENTENCES,
+) -> Iterator[Transfer]:
+    """The parts of the rewritten document. `engine` is called only if some sentence needs one."""
+    summary = Summary()
+    pending: list[str] = []  # the raw text from `written` to `read`
+    jobs: list[_Job] = []
+    written = read = 0
+
+    def flush(*, whole: bool) -> Transfer:
+        nonlocal written
+        sentences = _run(jobs, engine, request)
+        for sentence in sentences:
+            summary.add(sentence.rewrite)
+        raw = "".join(pending)
+        length = len(raw) if whole else sentences[-1].end - written
+        edits = [Edit(item.start - written, item.end - written, item.replacement) for item in sentences]
+        pending[:] = [raw[length:]]
+        jobs.clear()
+        written += length
+        return Transfer(apply_edits(raw[:length], edits), tuple(sentences), summary.warning)
+
+    for passage in passages:
+        pending.append(passage.raw)
+        if not _is_idle(request) and not request.counts and passage.raw.strip():
+            summary.expects_changes = True
+        for job in _jobs(passage, request, summary, offset=read):
+            jobs.append(job)
+            if len(jobs) >= batch_size:
+                yield flush(whole=False)
+        read += len(passage.raw)
+        if read - written > _BATCH_CHARACTERS:
+            yield flush(whole=True)
+    yield flush(whole=True)
+
+
+def _is_idle(request: Request) -> bool:
+    return request.strength == 0 and not request.counts
+
+
+def _jobs(passage: Passage, request: Request, summary: Summary, *, offset: int) -> Iterator[_Job]:
+    if not passage.prose:
+        return
+    view = View(passage)
+    spans = view.sentences()
+    speeches = speech_spans(view.text) if "dialogue" in request.keep else []
+    typography = passage.typography.updated(view.text)
+    # A short sentence says little about its language; its paragraph says more.
+    in_foreign_paragraph = len(spans) > 1 and is_foreign(view.text)
+    for span in spans:
+        unit = Unit(view, span, speeches=speeches, offset=offset)
+        needs_engine = unit.has_words and not _is_idle(request)
+        if needs_engine and is_foreign(unit.prompt, presumed=in_foreign_paragraph):
+            summary.foreign += 1
+            needs_engine = False
+        elif needs_engine and unit.prompt.count(" ") >= MAX_SENTENCE_WORDS:
+            summary.too_long += 1
+            needs_engine = False
+        yield _Job(unit, typography, needs_engine)
+
+
+def _run(jobs: Sequence[_Job], engine: Callable[[], Engine], request: Request) -> list[Sentence]:
+    groups: defaultdict[tuple[tuple[str, int | str], ...], list[int]] = defaultdict(list)
+    for index, job in enumerate(jobs):
+        if job.needs_engine:
+            groups[tuple(job.unit.settings(request).items())].append(index)
+    answers: dict[int, Rewrite] = {}
+    for settings, indices in groups.items():
+        asked = replace(request, counts=dict(settings), keep=request.keep - {"dialogue"})
+        prompts = [jobs[index].unit.prompt for index in indices]
+        answers.update(zip(indices, engine().rewrite(prompts, asked), strict=True))
+    return [
+        unit.rewritten(answers[index], request, typography) if needs_engine else unit.unchanged(request)
+        for index, (unit, typography, needs_engine) in enumerate(jobs)
+    ]

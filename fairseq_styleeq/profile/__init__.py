@@ -1,0 +1,1 @@
+"""A text's rates beside those of the known styles."""
