@@ -10,10 +10,13 @@ VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "fairseq_styleeq/__init__.
 
 CORE = [
     "charset-normalizer>=3",
+    "ctranslate2>=4.9,<5",
     "lxml>=5",
     "markdown-it-py>=3",
+    "mdit-py-plugins>=0.4",
     "numpy>=1.24",
     "onnxruntime>=1.20",
+    "tokenizers>=0.20",
     "tqdm>=4.60",
 ]
 
@@ -30,7 +33,14 @@ FAIRSEQ_NEEDS = [
 ]
 
 EXTRAS = {
-    "train": [*FAIRSEQ_NEEDS, "lemminflect>=0.2.3", "onnx>=1.16", "sacremoses>=0.1", "subword-nmt>=0.3.8"],
+    "train": [
+        *FAIRSEQ_NEEDS,
+        "lemminflect>=0.2.3",
+        "onnx>=1.16",
+        "sacremoses>=0.1",
+        "safetensors",
+        "subword-nmt>=0.3.8",
+    ],
     "parse": ["spacy>=3.8,<3.9"],
     "stanza": ["stanza>=1.10"],
     "evaluate": [
@@ -46,6 +56,7 @@ EXTRAS = {
         "build",
         "httpx2",
         "hypothesis",
+        "import-linter>=2",
         "mypy>=2.5,<2.6",
         "playwright",
         "python-docx",

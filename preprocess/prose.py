@@ -37,7 +37,7 @@ def main() -> None:
         texts = sorted({text for pair in known for text in (pair.source, pair.target)})
         pieces = BytePieces.of_pretrained(pretrained_folder(BART)).pruned(PIECES, texts)
     styles = [{"name": name, "description": text} for name, text in DESCRIPTIONS.items()]
-    write_pairs(args.out, splits, RewritingCorpus(styles, {}), pieces, args.seed)
+    write_pairs(args.out, splits, RewritingCorpus(styles), pieces, args.seed)
     for split, pairs in splits.items():
         print(f"{split}\t{len(pairs)} pairs")
 

@@ -23,11 +23,10 @@ from fairseq_styleeq import Rewriter
 from fairseq_styleeq.corpora.literary import Lengths, select_sentences
 from fairseq_styleeq.corpora.rows import read_rows
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.records import Request
 from fairseq_styleeq.engines.slot.source import Source
 from fairseq_styleeq.learn.text_report import report_on
 from fairseq_styleeq.learn.texts import learn_texts
-from fairseq_styleeq.text.readers import read_paragraphs
+from fairseq_styleeq.text.books import read_paragraphs
 from fairseq_styleeq.text.tokens import words
 
 _SENTENCES = 1500
@@ -80,9 +79,7 @@ def main() -> None:
             report = report_on(
                 Bundle.open(out), name, trained=0, held_out=list(map(Source.read, sentences_of(unseen)))
             )
-            outputs = [
-                each.output for each in Rewriter(out).engine(name).rewrite(sources, Request(style=name))
-            ]
+            outputs = [each.output for each in Rewriter(out).rewrite(sources, to=name)]
             figures = {
                 "words": sum(
                     len(text.split()) for file in learned.split(",") for text in read_paragraphs(file)

@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rewriter, summary = Rewriter(args.model), Summary()
-    rewriter.bundle(args.to)
+    rewriter.catalogue.find(args.to, request="compose")
 
     def composed(outlines: Iterator[Outline]) -> Iterator[bytes]:
         while batch := list(islice(outlines, BATCH_SENTENCES)):
@@ -67,7 +67,7 @@ def _outlines(lines: Iterable[str], rewriter: Rewriter, *, name: str, style: str
             continue
         try:
             outline = check_outline(json.loads(mend_stray_bytes(line)))
-            rewriter.bundle(outline.style)
+            rewriter.catalogue.find(outline.style, request="compose")
         except StyleEQError as error:
             raise StyleEQError(f"{name}, line {number}: {error}") from error
         except (ValueError, RecursionError) as error:

@@ -9,15 +9,16 @@ from pathlib import PurePath
 
 from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.cli import streams
-from fairseq_styleeq.controls.counting import parse_settings
 from fairseq_styleeq.documents.rewriting import Transfer
-from fairseq_styleeq.engines.records import MODES, Rewrite
+from fairseq_styleeq.engines.records import Rewrite
+from fairseq_styleeq.engines.request import OPTIONS
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.decoding import mend_stray_bytes
 from fairseq_styleeq.text.edits import changes
 from fairseq_styleeq.text.passages import Edit, Passage, apply_edits
 from fairseq_styleeq.text.readers import Document, TextDocument
 
+_FLAGGED = [option for option in OPTIONS.values() if option.flag]
 _BRACKETS = ("[-{}-]", "{{+{}+}}")
 _COLOURS = ("\x1b[31;9m{}\x1b[0m", "\x1b[32;4m{}\x1b[0m")
 
@@ -25,44 +26,16 @@ _COLOURS = ("\x1b[31;9m{}\x1b[0m", "\x1b[32;4m{}\x1b[0m")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     streams.add_text_arguments(parser)
     streams.add_output_argument(parser)
-    parser.add_argument("--to", metavar="STYLE", help="the style to write in; see `styleeq styles`")
-    parser.add_argument(
-        "--mode",
-        choices=MODES,
-        default="faithful",
-        help="faithful (the default) changes only wordings that mean the same; free keeps only the "
-        "content words, and without --keep negation,pronouns may change the meaning",
-    )
-    parser.add_argument(
-        "--strength", type=float, metavar="0..1", help="how much to change; 0 changes nothing"
-    )
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="NAME=N",
-        help="a count for each sentence, or with +N or -N a change to it; repeatable",
-    )
-    parser.add_argument(
-        "--keep",
-        action="append",
-        default=[],
-        metavar="KINDS",
-        help="leave alone any of negation,pronouns,dialogue",
-    )
-    parser.add_argument(
-        "--keep-word", action="append", default=[], metavar="WORD", help="leave a term alone; repeatable"
-    )
-    parser.add_argument(
-        "--n-best", type=int, default=1, metavar="K", help="up to K outputs a sentence, in jsonl or diff"
-    )
-    parser.add_argument(
-        "--siblings",
-        type=int,
-        default=0,
-        metavar="N",
-        help="in free mode, take the counts from N sentences of the target style, as the StyleEQ paper does",
-    )
+    for option in _FLAGGED:
+        repeats = option.kind in ("names", "terms", "counts")
+        parser.add_argument(
+            str(option.flag),
+            dest=option.name,
+            type={"number": float, "integer": int}.get(option.kind, str),
+            action="append" if repeats else "store",
+            metavar=option.metavar,
+            help=option.help + "; repeatable" * repeats,
+        )
     parser.add_argument(
         "--format",
         choices=("text", "jsonl", "diff"),
@@ -70,7 +43,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the document (the default), a record a sentence, or a sentence a line with its changes marked",
     )
     streams.add_model_argument(parser)
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for the choice of siblings")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -86,18 +58,8 @@ def run(args: argparse.Namespace) -> int:
             warnings[0] = part.warning
             yield part
 
-    parts = Rewriter(args.model).transfer_passages(
-        passages(),
-        to=args.to,
-        mode=args.mode,
-        strength=args.strength,
-        counts=parse_settings(args.set),
-        keep=args.keep,
-        keep_words=args.keep_word,
-        n_best=args.n_best,
-        seed=args.seed,
-        siblings=args.siblings,
-    )
+    options = {option.name: getattr(args, option.name) for option in _FLAGGED}
+    parts = Rewriter(args.model).transfer_passages(passages(), **options)
     on_terminal = streams.to_terminal(args.output)
     with streams.input_document(args.input, text=args.text) as document:
         parts = streams.with_progress(
@@ -105,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
         )
         streams.write_output(args.output, _formatted(parts, document, args))
     streams.warn(warnings[0])
-    if args.n_best > 1 and args.format == "text" and not warnings[0]:
+    if (args.n_best or 1) > 1 and args.format == "text" and not warnings[0]:
         streams.warn(
             "a document has room for only the best output; see the others with --format jsonl or diff"
         )

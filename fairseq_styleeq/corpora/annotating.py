@@ -12,7 +12,7 @@ from fairseq_styleeq.controls.annotators import load_annotator
 from fairseq_styleeq.controls.wordlists import describe_controls
 from fairseq_styleeq.corpora.literary import Book, Lengths, annotate_sentences, select_sentences
 from fairseq_styleeq.corpora.rows import format_row
-from fairseq_styleeq.text.readers import read_paragraphs
+from fairseq_styleeq.text.books import read_paragraphs
 
 _CHUNK = 1000
 

@@ -35,8 +35,12 @@ SHARES = {
     "verses": 0.02,
     "verses-back": 0.04,
 }
-#: Two edits lower a count whose name they do not bear.
-_EDITS = {"split": {"words": -1}, "active": {"passive": -1}}
+#: The edits whose names are not a count and its change.
+_EDITS = {
+    "split": {"words": -1},
+    "active": {"passive": -1},
+    **{name: {name: 1} for name in ("she", "he", "they")},
+}
 _LONGEST_VERSE = 30  # words
 _ONE_VALID_IN = 100
 _LITERARY_SEED = 1  # of the literary corpus's splits

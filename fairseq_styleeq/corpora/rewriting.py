@@ -39,10 +39,9 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class RewritingCorpus:
-    """`styles` has each style's description and rates, and `exchanges` what the pairs put for each word."""
+    """`styles` has each style's name and description."""
 
     styles: list[dict[str, object]]
-    exchanges: dict[str, list[str]]
 
     @property
     def names(self) -> list[str]:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from fairseq_styleeq.documents.choosing import choose
 from fairseq_styleeq.documents.dialogue import speech_spans
 from fairseq_styleeq.documents.language import is_foreign
 from fairseq_styleeq.documents.units import Sentence, Unit
-from fairseq_styleeq.engines.records import Engine, Request, Rewrite
+from fairseq_styleeq.engines.protocol import Engine
+from fairseq_styleeq.engines.records import Rewrite
+from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.text.passages import Edit, Passage, View, apply_edits
-from fairseq_styleeq.text.typography import Typography
 
 BATCH_SENTENCES = 256
 MAX_SENTENCE_WORDS = 1000
@@ -27,6 +29,7 @@ class Summary:
     changed: int = 0
     foreign: int = 0
     too_long: int = 0
+    stayed: int = 0
     missed: int = 0
     unmet: Counter[str] = field(default_factory=Counter)
     expects_changes: bool = False
@@ -46,6 +49,8 @@ class Summary:
         if self.missed:
             names = ", ".join(name for name, _ in self.unmet.most_common())
             notes.append(f"the counts asked for were not met in {self.missed} {of_all} ({names})")
+        if self.stayed:
+            notes.append(f"{self.stayed} {of_all} stayed, for want of a rewrite that was safe")
         if self.foreign:
             notes.append(f"{self.foreign} {of_all} passed through as not English")
         if self.too_long:
@@ -69,7 +74,6 @@ class Transfer:
 
 class _Job(NamedTuple):
     unit: Unit
-    typography: Typography
     needs_engine: bool
 
 
@@ -91,6 +95,7 @@ def rewrite_passages(
         sentences = _run(jobs, engine, request)
         for sentence in sentences:
             summary.add(sentence.rewrite)
+            summary.stayed += sentence.stayed is not None and not sentence.rewrite.unmet
         raw = "".join(pending)
         length = len(raw) if whole else sentences[-1].end - written
         edits = [Edit(item.start - written, item.end - written, item.replacement) for item in sentences]
@@ -127,7 +132,7 @@ def _jobs(passage: Passage, request: Request, summary: Summary, *, offset: int) 
     # A short sentence says little about its language; its paragraph says more.
     in_foreign_paragraph = len(spans) > 1 and is_foreign(view.text)
     for span in spans:
-        unit = Unit(view, span, speeches=speeches, offset=offset)
+        unit = Unit(view, span, speeches=speeches, typography=typography, offset=offset)
         needs_engine = unit.has_words and not _is_idle(request)
         if needs_engine and is_foreign(unit.prompt, presumed=in_foreign_paragraph):
             summary.foreign += 1
@@ -135,20 +140,11 @@ def _jobs(passage: Passage, request: Request, summary: Summary, *, offset: int) 
         elif needs_engine and unit.prompt.count(" ") >= MAX_SENTENCE_WORDS:
             summary.too_long += 1
             needs_engine = False
-        yield _Job(unit, typography, needs_engine)
+        yield _Job(unit, needs_engine)
 
 
 def _run(jobs: Sequence[_Job], engine: Callable[[], Engine], request: Request) -> list[Sentence]:
-    groups: defaultdict[tuple[tuple[str, int | str], ...], list[int]] = defaultdict(list)
-    for index, job in enumerate(jobs):
-        if job.needs_engine:
-            groups[tuple(job.unit.settings(request).items())].append(index)
-    answers: dict[int, Rewrite] = {}
-    for settings, indices in groups.items():
-        asked = replace(request, counts=dict(settings), keep=request.keep - {"dialogue"})
-        prompts = [jobs[index].unit.prompt for index in indices]
-        answers.update(zip(indices, engine().rewrite(prompts, asked), strict=True))
-    return [
-        unit.rewritten(answers[index], request, typography) if needs_engine else unit.unchanged(request)
-        for index, (unit, typography, needs_engine) in enumerate(jobs)
-    ]
+    asked = [job.unit for job in jobs if job.needs_engine]
+    rewritten = iter(choose(asked, engine(), request) if asked else ())
+    unchanged = iter(choose([job.unit for job in jobs if not job.needs_engine], None, request))
+    return [next(rewritten if job.needs_engine else unchanged) for job in jobs]

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
-from fairseq_styleeq.controls.counting import count_words, resolve_settings, unmet_settings
-from fairseq_styleeq.engines.records import Choice, Request, Rewrite
+from fairseq_styleeq.controls.counting import count_words
+from fairseq_styleeq.engines.guards import Reading
+from fairseq_styleeq.engines.protocol import Candidate
+from fairseq_styleeq.engines.records import Choice, Rewrite
 from fairseq_styleeq.text.edits import changes, find_edits
 from fairseq_styleeq.text.formats.inline import EMOJI
 from fairseq_styleeq.text.passages import Edit, Span, View, apply_edits, merge_spans, overlaps
@@ -27,13 +30,18 @@ _LETTER = re.compile(r"[^\W\d_]")
 class Sentence:
     """The characters `start` to `end` of a document, and the `replacement` that takes their place.
 
-    Those have the document's markup and line breaks; `rewrite` has the plain sentence before and after.
+    Those have the document's markup and line breaks, as have the `alternatives` to the replacement. `rewrite`
+    has the plain sentence before and after, and `edits` make the one from the other. `stayed` names the guard
+    that turned down the best candidate, if the sentence is unchanged for that reason.
     """
 
     start: int
     end: int
     replacement: str
     rewrite: Rewrite
+    edits: tuple[Edit, ...] = ()
+    alternatives: tuple[str, ...] = ()
+    stayed: str | None = None
 
 
 class Unit:
@@ -43,8 +51,10 @@ class Unit:
     speech, and a sentence in capitals is in ordinary case.
     """
 
-    def __init__(self, view: View, span: Span, *, speeches: Sequence[Span], offset: int) -> None:
-        self._view, self._span, self._offset = view, span, offset
+    def __init__(
+        self, view: View, span: Span, *, speeches: Sequence[Span], typography: Typography, offset: int
+    ) -> None:
+        self._view, self._span, self._typography, self._offset = view, span, typography, offset
         self.source = view.text[slice(*span)]
         speeches = self._own(speeches)
         spoken = [_SPOKEN_WORDS.search(self.source, *speech) for speech in speeches]
@@ -64,101 +74,65 @@ class Unit:
         """Whether anything is left for an engine to work on."""
         return bool(_LETTER.search(self.prompt))
 
-    def settings(self, request: Request) -> Mapping[str, int | str]:
-        """The counts to ask of the prompt, so that the whole sentence has those of `request`."""
-        if not (self._hidden and request.counts):
-            return request.counts
+    @cached_property
+    def reading(self) -> Reading:
+        """The prompt, as the guards read it."""
+        return Reading(self.prompt)
+
+    def unhidden(self, counts: Mapping[str, int]) -> Mapping[str, int]:
+        """The counts to ask of the prompt, so that the whole sentence has `counts`."""
+        if not (self._hidden and counts):
+            return counts
         hidden = count_words(word for span in self._hidden for word in words(self.source[slice(*span)]))
-        return {
-            name: value if isinstance(value, str) else max(0, value - hidden.get(name, 0))
-            for name, value in request.counts.items()
-        }
+        return {name: max(0, count - hidden.get(name, 0)) for name, count in counts.items()}
 
-    def unchanged(self, request: Request) -> Sentence:
-        """The sentence as it is."""
-        counts = count_words(words(self.source))
-        settings = request.counts if self.source else {}
-        requested = resolve_settings(settings, counts)
-        unmet = unmet_settings(settings, requested, counts)
-        return self._sentence([], Rewrite(self.source, self.source, request.style, requested, counts, unmet))
-
-    def rewritten(self, answer: Rewrite, request: Request, typography: Typography) -> Sentence:
-        """The sentence with as much of an engine's `answer` as the document can take."""
-        edits, whole = self._edits(answer.output, request, typography)
-        output = apply_edits(self.source, edits)
-        tried = [self._edits(text, request, typography) for text in answer.alternatives]
-        # An alternative has no record of its own in which to own up to a spoilt count.
-        others = [apply_edits(self.source, its) for its, is_whole in tried if is_whole or not request.counts]
-        rewrite = replace(
-            answer,
-            source=self.source,
-            output=output,
-            alternatives=tuple(text for text in dict.fromkeys(others) if text != output),
-            choices=tuple(self._choices(answer, output, typography)),
-        )
-        if output != answer.output:
-            # An engine's parse counts hold for its own words, whatever their typography.
-            counts = dict(answer.counts if whole else {}) | count_words(words(output))
-            requested = dict(answer.requested) | resolve_settings(
-                request.counts, count_words(words(self.source)) if request.counts else {}
-            )
-            unmet = unmet_settings(request.counts, requested, counts)
-            rewrite = replace(rewrite, counts=counts, requested=requested, unmet=unmet)
-        return self._sentence(edits, rewrite)
-
-    def _sentence(self, edits: Sequence[Edit], rewrite: Rewrite) -> Sentence:
-        start, end = self._view.raw_span(self._span)
-        replacement = self._view.put_back(self._span, [self._in_view(edit) for edit in edits])
-        return Sentence(self._offset + start, self._offset + end, replacement, rewrite)
-
-    def _edits(self, output: str, request: Request, typography: Typography) -> tuple[list[Edit], bool]:
-        """The edits of the source that give `output`, and whether the document can take them all."""
-        if output == self.prompt:
-            return [], True
-        locked = self._locked + self._lost_terms(output, request.keep_words)
-        refusals = []
+    def edits(self, output: str) -> list[Edit] | None:
+        """The edits of the source that give `output`, or None if the document cannot take them all."""
 
         def cost(edit: Edit) -> int | None:
             edit = self._in_source(edit)
             moves_hidden = any(placeholder.text in edit.text for placeholder in self._placeholders)
             if (
                 moves_hidden
-                or overlaps(edit.start, edit.end, locked)
+                or overlaps(edit.start, edit.end, self._locked)
                 or self._view.harms_markup(self._in_view(edit))
             ):
-                refusals.append(edit)
                 return None
             return int(self._view.breaks_line(self._in_view(edit)))
 
-        output = typography.apply(output)
-        edits = find_edits(self.prompt, output, cost)
-        whole = not refusals or not changes(apply_edits(self.prompt, edits), output)
-        return [self._in_source(edit) for edit in edits], whole
+        edits = find_edits(self.prompt, self._typography.apply(output), cost)
+        if edits is None:
+            return None
+        edits = [self._in_source(edit) for edit in edits]
+        return None if self._view.moves_formatted([self._in_view(edit) for edit in edits]) else edits
 
-    def _lost_terms(self, output: str, terms: Sequence[str]) -> list[Span]:
-        """Where the source has the terms to keep that `output` has fewer of."""
-        spans = []
-        for term in terms:
-            spelling = re.sub("['’]", "['’]", re.escape(" ".join(term.split())))
-            pattern = re.compile(rf"(?<!\w){spelling}(?!\w)", re.IGNORECASE)
-            if len(pattern.findall(output)) < len(pattern.findall(self.prompt)):
-                spans += [match.span() for match in pattern.finditer(self.source)]
-        return spans
+    def sentence(
+        self, rewrite: Rewrite, edits: Sequence[Edit], others: Sequence[Sequence[Edit]], *, stayed: str | None
+    ) -> Sentence:
+        """The sentence with `edits` made. `others` are the edits of each alternative."""
+        start, end = (self._offset + place for place in self._view.raw_span(self._span))
+        replacement, *alternatives = (
+            self._view.put_back(self._span, [self._in_view(edit) for edit in each])
+            for each in (edits, *others)
+        )
+        return Sentence(start, end, replacement, rewrite, tuple(edits), tuple(alternatives), stayed)
 
-    def _choices(self, answer: Rewrite, output: str, typography: Typography) -> Iterator[Choice]:
-        """An engine's choices, moved to their places in the final `output`."""
-        if output == answer.output:
-            yield from answer.choices
+    def choices(self, candidate: Candidate, output: str) -> Iterator[Choice]:
+        """A candidate's choices, moved to their places in `output`, which is how it was written."""
+        if output == candidate.text:
+            yield from candidate.choices
             return
-        for choice in answer.choices:
-            wording = self._in_case(typography.apply(answer.output[choice.start : choice.end]))
-            before = self._in_case(typography.apply(answer.output[: choice.start]))
+        for choice in candidate.choices:
+            wording = self._as_typed(candidate.text[choice.start : choice.end])
+            before = self._as_typed(candidate.text[: choice.start])
             for start, end, placeholder in self._placeholders:
                 before = before.replace(placeholder, self.source[start:end])
             start = len(before)
             if output.startswith(wording, start) and not changes(output[:start], before):
-                wordings = tuple(self._in_case(typography.apply(other)) for other in choice.wordings)
-                yield Choice(start, start + len(wording), wordings)
+                yield Choice(start, start + len(wording), tuple(map(self._as_typed, choice.wordings)))
+
+    def _as_typed(self, text: str) -> str:
+        return self._in_case(self._typography.apply(text))
 
     def _own(self, spans: Sequence[Span]) -> list[Span]:
         """The parts of the paragraph's `spans` that lie in this sentence, counted from its start."""

@@ -1,4 +1,4 @@
-"""Reads a bundle: a folder of ONNX graphs, JSON and NumPy arrays, listed with their hashes in a manifest.
+"""Reads a bundle: a folder of networks, JSON and NumPy arrays, listed with their hashes in a manifest.
 
 A bundle may come from a stranger, so nothing in it is unpickled or imported, and nothing in it can name a
 file outside the folder. docs/formats.md describes the format.
@@ -16,6 +16,8 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fairseq_styleeq.engines.migration import migrated
+from fairseq_styleeq.engines.request import MODES
 from fairseq_styleeq.errors import StyleEQError
 
 if TYPE_CHECKING:
@@ -23,12 +25,19 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 FORMAT = "fairseq-styleeq bundle"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 FILE_NAME = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
 MAX_FILE_BYTES = 2**30
 
-_FIELDS = {"architecture": str, "styles": list, "settings": dict, "files": dict}
+_FIELDS = {
+    "architecture": str,
+    "modes": list,
+    "requests": list,
+    "styles": list,
+    "settings": dict,
+    "files": dict,
+}
 
 # An ONNX tensor names its file under the key "location". Protobuf stores a string whole, after its length,
 # whose last byte is then 8, or 0 if it is padded. So no such tensor, at any depth, escapes this search.
@@ -53,12 +62,16 @@ class Bundle:
             raise StyleEQError(
                 f"{folder} is not a bundle: {problem}; give a folder made by `styleeq export` or `learn`"
             )
-        manifest = _parse_json(folder, MANIFEST, _read_file(folder, MANIFEST))
-        _check_manifest(folder, manifest)
+        manifest = _checked_manifest(folder, _parse_json(folder, MANIFEST, _read_file(folder, MANIFEST)))
         for name, entry in manifest["files"].items():
             if _file_size(folder, name) != entry["bytes"]:
                 raise _damaged(folder, f"{name} is not of the size that the manifest gives")
         return cls(folder, manifest)
+
+    @property
+    def styles(self) -> list[str]:
+        """The names of the bundle's styles."""
+        return [style["name"] for style in self.manifest["styles"]]
 
     @property
     def files(self) -> list[str]:
@@ -131,7 +144,8 @@ def start_session(graph: bytes) -> InferenceSession:
     )
 
 
-def _check_manifest(folder: Path, manifest: Any) -> None:
+def _checked_manifest(folder: Path, manifest: Any) -> dict[str, Any]:
+    """`manifest`, as this release would have written it."""
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise _damaged(folder, f"{MANIFEST} is not the manifest of a bundle")
     version = manifest.get("format_version")
@@ -142,9 +156,12 @@ def _check_manifest(folder: Path, manifest: Any) -> None:
             f"the bundle {folder} has format version {version}, newer than the {FORMAT_VERSION} "
             "that this release reads; upgrade fairseq-styleeq"
         )
+    manifest = migrated(manifest)
     for field, kind in _FIELDS.items():
         if not isinstance(manifest.get(field), kind):
             raise _damaged(folder, f"{MANIFEST} has no valid {field}")
+    if not manifest["modes"] or not all(mode in MODES for mode in manifest["modes"]):
+        raise _damaged(folder, f"{MANIFEST} has no valid modes")
     if not manifest["styles"] or not all(map(_is_style, manifest["styles"])):
         raise _damaged(folder, f"{MANIFEST} has no valid styles")
     for name, entry in manifest["files"].items():
@@ -152,6 +169,7 @@ def _check_manifest(folder: Path, manifest: Any) -> None:
             raise _damaged(folder, f"{MANIFEST} lists {name!r}, which is not a file of the folder itself")
         if not isinstance(entry, dict) or not {"bytes", "sha256"} <= entry.keys():
             raise _damaged(folder, f"{MANIFEST} gives no size or hash for {name}")
+    return manifest
 
 
 def _is_style(style: Any) -> bool:

@@ -1,19 +1,36 @@
-"""Which bundle knows which style. Bundles are opened, and their engines loaded, when first needed."""
+"""Which bundle serves which style and mode. Bundles are opened, and engines loaded, when first needed."""
 
 from __future__ import annotations
 
+import importlib
 import os
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.records import Engine, Style
+from fairseq_styleeq.engines.protocol import Engine
+from fairseq_styleeq.engines.records import Style
+from fairseq_styleeq.engines.request import MODES, Request
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 
-SHIPPED = tuple(Path(__file__).parent.parent / "bundles" / name for name in ("literary", "bible"))
-LITERARY_ARCHITECTURE = "styleeq_slot"
-PARALLEL_ARCHITECTURE = "styleeq_copy"
+#: A style's default is the first mode of the first of these that has it.
+SHIPPED = tuple(Path(__file__).parent.parent / "bundles" / name for name in ("literary", "bible", "prose"))
+#: The folder and the class of each architecture's engine.
+_ENGINES = {
+    "styleeq_bart": ("rewriter", "RewriterEngine"),
+    "styleeq_slot": ("slot", "SlotEngine"),
+    "styleeq_copy": ("copy", "CopyEngine"),
+}
+#: What a bundle can serve besides its styles, and what each is called in a message.
+REQUESTS = {
+    "counts": "set counts with no style",
+    "siblings": "take counts from siblings",
+    "compose": "compose from content words",
+    "learn-texts": "learn from texts",
+    "learn-pairs": "learn from pairs",
+}
 
 
 class Catalogue:
@@ -34,22 +51,46 @@ class Catalogue:
         styles: dict[str, Style] = {}
         for bundle in self._opened():
             for style in _styles(bundle):
-                styles.setdefault(style.name, style)
+                first = styles.setdefault(style.name, style)
+                if not first.rates:  # a bundle that learned from pairs has not seen the style's books
+                    styles[style.name] = replace(first, rates=style.rates, usual=style.usual)
         return styles
 
-    def find(self, style: str | None) -> tuple[str | None, Bundle]:
-        """A style's name as its bundle spells it, and that bundle: for None, the first literary one."""
-        for bundle in self._opened():
-            if style is None and bundle.manifest["architecture"] == LITERARY_ARCHITECTURE:
-                return None, bundle
-            for known in _styles(bundle):
-                if style is not None and known.name.lower() == style.lower():
-                    return known.name, bundle
-        if style is None or not self._folders:
+    def bundles(self, style: str | None, *, request: str | None = None) -> list[Bundle]:
+        """Those that have `style`, if one is given, and serve `request`, which is one of `REQUESTS`."""
+        known = [bundle for bundle in self._opened() if style is None or _spelt(bundle, style)]
+        if not known and style is not None and self._folders:
+            raise unknown_name("style", style, self.styles)
+        return [bundle for bundle in known if request in (None, *bundle.manifest["requests"])]
+
+    def modes(self, style: str | None) -> list[str]:
+        """The modes of `style`, its default first."""
+        bundles = self.bundles(style, request=None if style else "counts")
+        return list(dict.fromkeys(mode for bundle in bundles for mode in bundle.manifest["modes"]))
+
+    def find(
+        self, style: str | None, *, mode: str | None = None, request: str | None = None
+    ) -> tuple[str | None, Bundle]:
+        """A style's name as its bundle spells it, and the first bundle that serves all that is given."""
+        for bundle in self.bundles(style, request=request):
+            if mode in (None, *bundle.manifest["modes"]):
+                return style and _spelt(bundle, style), bundle
+        modes = sorted(self.modes(style), key=MODES.index)
+        if mode not in (None, *modes) and modes:
+            subject = f"the style {style}" if style else "--set alone"
+            raise StyleEQError(f"{subject} has no mode {mode}; choose from: {', '.join(modes)}")
+        if style and request:
+            others = [name for name in self.styles if self.bundles(name, request=request)]
             raise StyleEQError(
-                "the shipped models are missing; install fairseq-styleeq again, or give --model"
+                f"the style {style} cannot {REQUESTS[request]}; choose from: {', '.join(others)}"
             )
-        raise unknown_name("style", style, self.styles)
+        raise StyleEQError("the shipped models are missing; install fairseq-styleeq again, or give --model")
+
+    def route(self, request: Request) -> tuple[Request, Bundle]:
+        """`request` with its style and mode as the bundle that serves it has them, and that bundle."""
+        needs = "counts" if request.style is None else "siblings" if request.siblings else None
+        style, bundle = self.find(request.style, mode=request.mode, request=needs)
+        return replace(request, style=style, mode=request.mode or bundle.manifest["modes"][0]), bundle
 
     def engine(self, bundle: Bundle) -> Engine:
         """The engine of `bundle`, loaded once."""
@@ -70,16 +111,20 @@ def _styles(bundle: Bundle) -> list[Style]:
     ]
 
 
+def _spelt(bundle: Bundle, name: str) -> str | None:
+    return next((known for known in bundle.styles if known.lower() == name.lower()), None)
+
+
 def _load_engine(bundle: Bundle) -> Engine:
     architecture = bundle.manifest["architecture"]
-    if architecture == LITERARY_ARCHITECTURE:
-        from fairseq_styleeq.engines.slot import SlotEngine
-
-        return SlotEngine(bundle)
-    if architecture == PARALLEL_ARCHITECTURE:
-        from fairseq_styleeq.engines.copy.engine import CopyEngine
-
-        return CopyEngine(bundle)
-    raise StyleEQError(
-        f"{bundle.directory} has the unknown architecture {architecture!r}; upgrade fairseq-styleeq"
-    )
+    if architecture not in _ENGINES:
+        raise StyleEQError(
+            f"{bundle.directory} has the unknown architecture {architecture!r}; upgrade fairseq-styleeq"
+        )
+    folder, name = _ENGINES[architecture]
+    engine_class = getattr(importlib.import_module(f"{__package__}.{folder}.engine"), name)
+    try:
+        engine: Engine = engine_class(bundle)
+    except (KeyError, TypeError) as error:
+        raise bundle.damaged(f"its manifest or vocabulary is incomplete ({error})") from error
+    return engine

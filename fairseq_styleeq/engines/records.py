@@ -1,15 +1,8 @@
-"""What an engine is asked, and what it answers."""
+"""The records that users get: styles, and rewritten sentences."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
-
-from fairseq_styleeq.controls.counting import check_settings
-from fairseq_styleeq.errors import StyleEQError, unknown_name
-
-MODES = ("faithful", "free")
-KEEPS = ("negation", "pronouns", "dialogue")
-MAX_ALTERNATIVES = 64
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -24,41 +17,6 @@ class Style:
     description: str = ""
     rates: Mapping[str, float] = field(default_factory=dict)
     usual: Mapping[str, Sequence[float]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """How to rewrite each sentence.
-
-    `strength` None is the bundle's default. In `counts`, an integer is a count and a string with a sign is a
-    change. `siblings` above 0 makes free mode take its counts from that many siblings, as the paper does.
-    `choices` asks for the alternatives of each changed wording.
-    """
-
-    style: str | None = None
-    mode: str = "faithful"
-    strength: float | None = None
-    counts: Mapping[str, int | str] = field(default_factory=dict)
-    keep: frozenset[str] = frozenset()
-    keep_words: tuple[str, ...] = ()
-    n_best: int = 1
-    seed: int = 0
-    siblings: int = 0
-    choices: bool = False
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "counts", check_settings(self.counts))
-        if self.mode not in MODES:
-            raise unknown_name("mode", self.mode, MODES)
-        for kind in sorted(self.keep):
-            if kind not in KEEPS:
-                raise unknown_name("thing to keep", kind, KEEPS)
-        if self.strength is not None and not 0 <= self.strength <= 1:
-            raise StyleEQError(f"strength is {self.strength}; give a number from 0 to 1")
-        if not 1 <= self.n_best <= MAX_ALTERNATIVES:
-            raise StyleEQError(f"n-best is {self.n_best}; give a number from 1 to {MAX_ALTERNATIVES}")
-        if not 0 <= self.siblings <= MAX_ALTERNATIVES:
-            raise StyleEQError(f"siblings is {self.siblings}; give a number from 0 to {MAX_ALTERNATIVES}")
 
 
 @dataclass(frozen=True)
@@ -108,12 +66,3 @@ class Outline:
     content: Sequence[str]
     counts: Mapping[str, int] = field(default_factory=dict)
     style: str | None = None
-
-
-class Engine(Protocol):
-    """Rewrites plain, single-spaced sentences with one bundle."""
-
-    @property
-    def styles(self) -> Mapping[str, Style]: ...
-
-    def rewrite(self, sentences: Sequence[str], request: Request) -> list[Rewrite]: ...

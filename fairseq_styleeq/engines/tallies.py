@@ -1,11 +1,11 @@
-"""What both engines need to know of counts: a text's own, and those that a request holds fixed."""
+"""What the engines need to know of counts: a text's own, and those that a request holds fixed."""
 
 from collections.abc import Sequence
 
 from fairseq_styleeq.controls.annotators import find_annotator
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.wordlists import CONTROLS
-from fairseq_styleeq.engines.records import Request
+from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.text.tokens import tokenize, words
 
 

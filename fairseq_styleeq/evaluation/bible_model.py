@@ -1,4 +1,4 @@
-"""A bundle's outputs, by the route that `styleeq transfer --lines` takes, at the bundle's defaults."""
+"""A bundle's outputs, as `styleeq transfer --mode free --lines` gives them."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class BibleModel:
 
     def __init__(self, model: Path | None, *, styles: Iterable[str]) -> None:
         self._rewriter = Rewriter(model)
-        bundles = {style: self._rewriter.bundle(style) for style in styles}
+        bundles = {style: self._rewriter.catalogue.find(style, mode="free")[1] for style in styles}
         for style, bundle in bundles.items():
             # A rewriter falls back on the shipped styles, which would be scored in the model's name.
             if model is not None and bundle.directory != model:
@@ -30,4 +30,6 @@ class BibleModel:
 
     def __call__(self, sources: Sequence[str], style: str) -> list[str]:
         text = "".join(f"{source}\n" for source in sources)
-        return self._rewriter.transfer(text, to=style, lines=True, warn=False).text.split("\n")[:-1]
+        return self._rewriter.transfer(text, to=style, mode="free", lines=True, warn=False).text.split("\n")[
+            :-1
+        ]

@@ -24,7 +24,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from fairseq_styleeq.errors import StyleEQError
 
-EXPORTED = {"styleeq_slot": "styleeq", "styleeq_copy": "style_translation"}
+EXPORTED = {"styleeq_slot": "styleeq", "styleeq_copy": "style_translation", "styleeq_bart": "style_rewriting"}
 """The architectures that have a bundle, and the task of each."""
 
 
@@ -113,7 +113,7 @@ def _architecture(path: Path, state: Mapping[str, Any]) -> str:
     if EXPORTED.get(names[0]) != names[1]:
         raise StyleEQError(
             f"{path} holds the architecture {names[0]!r} of the task {names[1]!r}, and only "
-            f"{' and '.join(EXPORTED)} can be exported; decode it with fairseq-generate"
+            f"{', '.join(EXPORTED)} can be exported; decode it with fairseq-generate"
         )
     return names[0]
 

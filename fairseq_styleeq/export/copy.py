@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from fairseq_styleeq.engines.copy.engine import DEFAULT_SETTINGS
+from fairseq_styleeq.engines.copy.engine import DEFAULT_SETTINGS, CopyEngine
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export.calibration import measure_input_ranges
 from fairseq_styleeq.export.checkpoints import Loaded
@@ -42,7 +42,8 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
     sizes = {name: model.cfg[name] for name in SIZES} | {
         "source_versions": model.encoder.version.out_features
     }
-    fields = {"styles": info.styles, "controls": info.controls, "settings": DEFAULT_SETTINGS, "sizes": sizes}
+    fields = {"modes": CopyEngine.MODES, "requests": CopyEngine.REQUESTS, "settings": DEFAULT_SETTINGS}
+    fields |= {"styles": info.styles, "controls": info.controls, "sizes": sizes}
     styles = {
         name: array for at in range(len(info.styles)) for name, array in style_arrays(model, at).items()
     }

@@ -9,6 +9,7 @@ import numpy as np
 from fairseq_styleeq.controls.rates import describe_rates
 from fairseq_styleeq.controls.vocabulary import PAD
 from fairseq_styleeq.controls.wordlists import CONTROLS, NAMES, describe_controls
+from fairseq_styleeq.engines.slot.engine import SlotEngine
 from fairseq_styleeq.engines.slot.settings import Settings
 from fairseq_styleeq.export.calibration import measure_input_ranges
 from fairseq_styleeq.export.checkpoints import Loaded
@@ -66,6 +67,8 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
         tables |= sibling_tables(name, shapes, counts)
     words = task.vocabulary.words
     fields = {
+        "modes": SlotEngine.MODES,
+        "requests": SlotEngine.REQUESTS,
         "styles": styles,
         "base_styles": len(styles),
         "controls": describe_controls(),

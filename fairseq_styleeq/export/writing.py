@@ -21,9 +21,9 @@ def write_bundle(
 ) -> Bundle:
     """Write a bundle beside `directory`, check that it opens, and only then move it into place.
 
-    `manifest` needs `architecture` and `styles`; the format, the version and the hashes are added.
-    A value of `files` is bytes, or else what its name's suffix calls for: a JSON value for `.json`,
-    a mapping of arrays for `.npz`.
+    `manifest` needs `architecture`, `modes`, `requests` and `styles`; the format, the version and the
+    hashes are added. A value of `files` is bytes, or else what its name's suffix calls for: a JSON value for
+    `.json`, a mapping of arrays for `.npz`.
     """
     target = Path(directory).resolve()
     check_destination(target)

@@ -17,13 +17,13 @@ import fairseq_styleeq.plugin  # noqa: F401
 # isort: split
 import torch
 
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.corpora.bible_recipe import describe_style
 from fairseq_styleeq.corpora.pair_table import read_pairs
 from fairseq_styleeq.corpora.parallel import CorpusInfo, write_corpus
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.copy.engine import CopyEngine
+from fairseq_styleeq.engines.catalogue import Catalogue
 from fairseq_styleeq.engines.copy.verses import LONGEST_VERSE
-from fairseq_styleeq.engines.records import Request
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 from fairseq_styleeq.evaluation.metrics import BLEU
 from fairseq_styleeq.export.checkpoints import load_checkpoints
@@ -39,7 +39,6 @@ from fairseq_styleeq.text.subwords import plain_words
 FEWEST_PAIRS = 10
 ADVISED_PAIRS = 500
 
-_SHIPPED = Path(__file__).resolve().parents[1] / "bundles" / "bible"
 _ADAPTER_DIM = 128
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 200
 _BATCH_PAIRS = 32
@@ -88,9 +87,12 @@ def learn_pairs(
     seed: int = 1,
 ) -> PairsReport:
     """Write to `out` the bundle `model` (by default the Bible's) plus the style of the pairs in `path`."""
-    name, base = name.lower(), Bundle.open(model or _SHIPPED)
-    if base.manifest["architecture"] != "styleeq_copy":
-        raise StyleEQError(f"{base.directory} cannot learn from pairs; give a bundle of styleeq_copy")
+    name, base = (
+        name.lower(),
+        Bundle.open(model) if model else Catalogue().find(None, request="learn-pairs")[1],
+    )
+    if "learn-pairs" not in base.manifest["requests"]:
+        raise StyleEQError(f"{base.directory} cannot learn from pairs; give one that was made with --pairs")
     check_request(name, base, updates)
     check_destination(Path(out))
     vocabulary = PieceVocabulary(**base.json("pieces"))
@@ -141,7 +143,7 @@ def learn_pairs(
     bundle = write_bundle(out, base.manifest | {"styles": styles, "learned": learned}, files)
 
     sources, targets = (list(side) for side in zip(*held_out, strict=True))
-    outputs = [rewrite.output for rewrite in CopyEngine(bundle).rewrite(sources, Request(style=name))]
+    outputs = [rewrite.output for rewrite in Rewriter(bundle.directory).rewrite(sources, to=name)]
     scores = (BLEU.corpus_score(texts, targets) for texts in (sources, outputs))
     samples = tuple(zip(sources, outputs, targets, strict=True))[:_SAMPLES]
     return PairsReport(

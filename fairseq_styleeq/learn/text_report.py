@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.records import Request
-from fairseq_styleeq.engines.slot import SlotEngine
 from fairseq_styleeq.engines.slot.model import SlotGraphs
 from fairseq_styleeq.engines.slot.source import Source
 from fairseq_styleeq.engines.slot.wording_scores import score_wordings
@@ -96,7 +95,7 @@ def report_on(bundle: Bundle, name: str, *, trained: int, held_out: Sequence[Sou
             for pair in sorted(evidence, key=lambda pair: -evidence[pair])[:_TELLING]
             if evidence[pair] > 0
         ),
-        samples=_samples(SlotEngine(bundle), held_out, distant, name),
+        samples=_samples(Rewriter(bundle.directory), held_out, distant, name),
     )
 
 
@@ -105,10 +104,10 @@ def _show(source: Source, pieces: Sequence[int | str]) -> str:
 
 
 def _samples(
-    engine: SlotEngine, held_out: Sequence[Source], distant: str, name: str
+    rewriter: Rewriter, held_out: Sequence[Source], distant: str, name: str
 ) -> tuple[tuple[str, str], ...]:
     """The first that change on the way back, and if those are too few, others."""
     texts = [source.text or "" for source in held_out[: 10 * _SAMPLES]]
-    away = [rewrite.output for rewrite in engine.rewrite(texts, Request(style=distant))]
-    pairs = [(rewrite.source, rewrite.output) for rewrite in engine.rewrite(away, Request(style=name))]
+    away = [rewrite.output for rewrite in rewriter.rewrite(texts, to=distant)]
+    pairs = [(rewrite.source, rewrite.output) for rewrite in rewriter.rewrite(away, to=name)]
     return tuple(sorted(pairs, key=lambda pair: pair[0] == pair[1])[:_SAMPLES])

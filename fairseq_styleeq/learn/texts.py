@@ -30,7 +30,7 @@ from fairseq_styleeq.corpora.literary import Lengths, seeded_hash, select_senten
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.corpora.splits import Corpus, write_splits
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.catalogue import LITERARY_ARCHITECTURE, Catalogue
+from fairseq_styleeq.engines.catalogue import Catalogue
 from fairseq_styleeq.engines.slot.model import SlotGraphs
 from fairseq_styleeq.engines.slot.source import Source
 from fairseq_styleeq.engines.slot.wording_scores import WordingScores, score_wordings
@@ -45,7 +45,8 @@ from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.tasks.styleeq import StyleEQTask
 from fairseq_styleeq.tasks.styleeq.config import StyleEQConfig
-from fairseq_styleeq.text.readers import SUFFIXES, read_paragraphs
+from fairseq_styleeq.text.books import read_paragraphs
+from fairseq_styleeq.text.readers import SUFFIXES
 
 FEWEST_SENTENCES = 30
 ADVISED_WORDS = 20_000
@@ -72,9 +73,12 @@ def learn_texts(
     seed: int = 1,
 ) -> TextsReport:
     """Write to `out` the bundle `model` (by default the literary one) with the style of these texts."""
-    name, base = name.lower(), Bundle.open(model) if model else Catalogue().find(None)[1]
-    if base.manifest["architecture"] != LITERARY_ARCHITECTURE:
-        raise StyleEQError(f"{base.directory} learns from pairs; give --pairs, or a bundle of styleeq_slot")
+    name, base = (
+        name.lower(),
+        Bundle.open(model) if model else Catalogue().find(None, request="learn-texts")[1],
+    )
+    if "learn-texts" not in base.manifest["requests"]:
+        raise StyleEQError(f"{base.directory} cannot learn from texts; give --pairs, or another bundle")
     check_request(name, base, updates)
     check_destination(Path(out))
     training, held_out = _read_sentences(paths, seed)

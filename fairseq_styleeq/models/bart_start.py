@@ -2,41 +2,58 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
+import torch
 from torch import Tensor
 
 from fairseq_styleeq.corpora.pretrained import pretrained_folder
-from fairseq_styleeq.models.start import matched
-from fairseq_styleeq.text.byte_pieces import BytePieces
+from fairseq_styleeq.engines.bundle import MANIFEST
+from fairseq_styleeq.engines.rewriter.network import MODEL_FILE
+from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.models.bart_layout import EMBEDDINGS, read_model
+from fairseq_styleeq.models.start import matched, open_bundle
+from fairseq_styleeq.text.byte_pieces import PIECES_FILE, BytePieces
 
-EMBEDDINGS = (
-    "encoder.embed_tokens.weight",
-    "decoder.embed_tokens.weight",
-    "decoder.output_projection.weight",
-)
+_TIED = (EMBEDDINGS, "decoder.embed_tokens.weight", "decoder.output_projection.weight")
 _DECODER_LAYER = re.compile(r"(?<=^decoder\.layers\.)\d+")
 
 
 def starting_weights(source: str, fresh: Mapping[str, Tensor], pieces: Sequence[str]) -> dict[str, Tensor]:
     """The weights of `source`, cut to fit a model that has the weights `fresh` and these pieces."""
-    from safetensors.torch import load_file
-
-    folder = pretrained_folder(source)
-    old = {
-        name.removeprefix("model."): each for name, each in load_file(folder / "model.safetensors").items()
-    }
-    embeddings = matched(
-        fresh[EMBEDDINGS[0]], old["shared.weight"], pieces, BytePieces.of_pretrained(folder).pieces
-    )
+    old, old_pieces = _of_bundle(source) if (Path(source) / MANIFEST).exists() else _of_pretrained(source)
+    if not set(pieces) <= set(old_pieces):
+        raise StyleEQError(
+            f"the data set has pieces that {source} lacks; prepare it with that model's pieces"
+        )
     last, old_last = _last_decoder_layer(fresh), _last_decoder_layer(old)
-    weights = dict.fromkeys(EMBEDDINGS, embeddings)
+    weights = dict.fromkeys(_TIED, matched(fresh[EMBEDDINGS], old[EMBEDDINGS], pieces, old_pieces))
     for name in fresh.keys() - weights.keys():
         old_name = _DECODER_LAYER.sub(lambda layer: str(int(layer[0]) * old_last // max(last, 1)), name)
         if "embed_positions" in name:
             weights[name] = old[name][: len(fresh[name])]
-        elif not name.endswith(".version"):
+        elif old_name in old:
             weights[name] = old[old_name]
     return weights
+
+
+def _of_pretrained(name: str) -> tuple[dict[str, Tensor], list[str]]:
+    from safetensors.torch import load_file
+
+    folder = pretrained_folder(name)
+    weights = {
+        key.removeprefix("model."): each for key, each in load_file(folder / "model.safetensors").items()
+    }
+    return weights | {EMBEDDINGS: weights["shared.weight"]}, BytePieces.of_pretrained(folder).pieces
+
+
+def _of_bundle(path: str) -> tuple[dict[str, Tensor], list[str]]:
+    bundle = open_bundle(path, "styleeq_bart")
+    sizes = bundle.manifest["sizes"]
+    arrays = read_model(bundle.read(MODEL_FILE), sizes["encoder_layers"], sizes["decoder_layers"])
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}, bundle.json(PIECES_FILE)[
+        "pieces"
+    ]
 
 
 def _last_decoder_layer(weights: Mapping[str, Tensor]) -> int:

@@ -63,15 +63,14 @@ def changes(source: str, output: str) -> list[Change]:
     ]
 
 
-def find_edits(source: str, output: str, cost: Callable[[Edit], int | None]) -> list[Edit]:
+def find_edits(source: str, output: str, cost: Callable[[Edit], int | None]) -> list[Edit] | None:
     """Edits that give `source` the words of `output`; whatever else the two differ in stays as in `source`.
 
     Where there are several ways (the space before a dropped word, or the one after it), the least `cost`
-    wins. A change whose every way costs None is left out, and so are those that make no sense without it.
+    wins. If every way to make some change costs None, the answer is None: half of a rewrite may say anything.
     """
     old, new = _Words(source), _Words(output)
-    chosen: dict[_Difference, list[Edit]] = {}
-    refused: list[_Difference] = []
+    edits: list[Edit] = []
     for difference in _differences(old, new):
         priced: list[tuple[int, int, list[Edit]]] = []
         for way in _ways(old, new, difference):
@@ -80,16 +79,10 @@ def find_edits(source: str, output: str, cost: Callable[[Edit], int | None]) -> 
                 priced.append((sum(filter(None, costs)), len(priced), way))
                 if not any(costs):
                     break
-        if priced:
-            chosen[difference] = min(priced)[2]
-        else:
-            refused.append(difference)
-    while refused:
-        difference = refused.pop()
-        for other in [other for other in chosen if _belong_together(old, new, difference, other)]:
-            refused.append(other)
-            del chosen[other]
-    return [edit for way in chosen.values() for edit in way]
+        if not priced:
+            return None
+        edits += min(priced)[2]
+    return edits
 
 
 @lru_cache(maxsize=1 << 15)
@@ -100,14 +93,26 @@ def _key(word: str) -> str:
 def _differences(old: _Words, new: _Words) -> Iterator[_Difference]:
     """A word that only changes its case is a difference of its own, so that it keeps its formatting."""
     old_lower, new_lower = ([key.lower() for key in words.keys] for words in (old, new))
-    matcher = SequenceMatcher(None, old_lower, new_lower, autojunk=False)
-    for kind, first, last, new_first, new_last in matcher.get_opcodes():
+    for kind, first, last, new_first, new_last in _opcodes(old_lower, new_lower):
         if kind != "equal":
             yield _Difference(first, last, new_first, new_last)
         elif old.keys[first:last] != new.keys[new_first:new_last]:
             for index, new_index in zip(range(first, last), range(new_first, new_last), strict=True):
                 if old.keys[index] != new.keys[new_index]:
                     yield _Difference(index, index + 1, new_index, new_index + 1)
+
+
+def _opcodes(old: list[str], new: list[str]) -> Iterator[tuple[str, int, int, int, int]]:
+    """As difflib's, but words move round a placeholder, which cannot move itself."""
+    anchors = [[at for at, key in enumerate(keys) if "\ue000" <= key[0] <= "\uf8ff"] for keys in (old, new)]
+    if [old[at] for at in anchors[0]] != [new[at] for at in anchors[1]]:
+        anchors = [[], []]
+    start = new_start = 0
+    for end, new_end in zip([*anchors[0], len(old)], [*anchors[1], len(new)], strict=True):
+        matcher = SequenceMatcher(None, old[start:end], new[new_start:new_end], autojunk=False)
+        for kind, first, last, new_first, new_last in matcher.get_opcodes():
+            yield kind, start + first, start + last, new_start + new_first, new_start + new_last
+        start, new_start = end + 1, new_end + 1
 
 
 def _ways(old: _Words, new: _Words, difference: _Difference) -> Iterator[list[Edit]]:
@@ -148,22 +153,7 @@ def _spaces(text: str) -> list[bool]:
     return [bool(word) for word in text.split(" ")]
 
 
-def _words_of(old: _Words, new: _Words, difference: _Difference) -> list[set[str]]:
-    """The words that a difference takes out, and those that it puts in."""
-    sides = _sides(old, new, difference)
-    return [{key.lower() for key in words.keys[first:last]} for words, (first, last) in sides]
-
-
 def _is_case_change(old: _Words, new: _Words, difference: _Difference) -> bool:
-    removed, added = _words_of(old, new, difference)
+    sides = _sides(old, new, difference)
+    removed, added = ({key.lower() for key in words.keys[first:last]} for words, (first, last) in sides)
     return removed == added
-
-
-def _belong_together(old: _Words, new: _Words, one: _Difference, other: _Difference) -> bool:
-    """Neighbours, the two ends of a move, and the two marks of a pair stand or fall together."""
-    if one.last == other.first or other.last == one.first:
-        return True
-    (removed, added), (other_removed, other_added) = _words_of(old, new, one), _words_of(old, new, other)
-    moved = (removed & other_added) | (added & other_removed)
-    paired = set("\"'()")
-    return bool(moved - {","}) or bool(paired & (removed | added) and paired & (other_removed | other_added))

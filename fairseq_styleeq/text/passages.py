@@ -23,6 +23,7 @@ Span = tuple[int, int]
 # White space other than one plain space, and characters that are written with more than one code point.
 _IRREGULAR = re.compile(r"(?P<space>\s{2,}|[^\S ])|\S[\u0300-\u036f\u00ad\u200b\u2060\ufeff]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+_WORD = re.compile(r"\w+")
 _LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029]")
 
 
@@ -77,6 +78,8 @@ class View:
         self._ends: list[int] = []
         self._openings: dict[int, int] = {}
         self._borders: set[int] = set()
+        self._formatted: list[Span] = []
+        unclosed: list[int] = []
         self._pieces: list[str] = []
         position = 0
         for mark in passage.marks:
@@ -88,6 +91,9 @@ class View:
                 self._borders.add(len(self._starts))
                 if mark.role is Role.OPENS:
                     self._openings.setdefault(len(self._starts), mark.start)
+                    unclosed.append(len(self._starts))
+                elif unclosed:
+                    self._formatted.append((unclosed.pop(), len(self._starts)))
         self._read(position, len(passage.raw))
         self.text = mend_stray_bytes("".join(self._pieces))
         self.protected = [
@@ -118,6 +124,17 @@ class View:
         if not edit.text and edit.start in self._openings and edit.end in self._borders:
             return True
         return any(edit.start < border < edit.end for border in self._borders)
+
+    def moves_formatted(self, edits: Sequence[Edit]) -> bool:
+        """Whether `edits` take a word out of its formatting, which would be left on something else."""
+        for start, end in self._formatted:
+            inside = [edit for edit in edits if start <= edit.start < edit.end <= end]
+            removed = {word.lower() for edit in inside for word in _WORD.findall(self.text, *edit[:2])}
+            outside = " ".join(edit.text for edit in edits if edit not in inside).lower()
+            is_emptied = any(edit[:2] == (start, end) and not _WORD.search(edit.text) for edit in inside)
+            if removed and (is_emptied or not removed.isdisjoint(_WORD.findall(outside))):
+                return True
+        return False
 
     def breaks_line(self, edit: Edit) -> bool:
         """Whether a line ends within `edit`."""

@@ -9,10 +9,9 @@ from pathlib import PurePath
 from typing import Protocol
 
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.text.decoding import TextDecoder, open_binary, read_text
+from fairseq_styleeq.text.decoding import TextDecoder
 from fairseq_styleeq.text.formats.markdown import read_lines, read_passages, split_lines
-from fairseq_styleeq.text.gutenberg import book_paragraphs
-from fairseq_styleeq.text.passages import Passage, View
+from fairseq_styleeq.text.passages import Passage
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
 #: What to look for in a folder of texts.
@@ -116,13 +115,3 @@ def open_document(stream: io.BufferedReader, *, name: str) -> Document:
     if "_rels/.rels" in archive and any(member.startswith("word/") for member in archive.zip.namelist()):
         return DocxDocument(archive)
     raise StyleEQError(f"{name} is a zip file but not a DOCX or an EPUB; save it as one of those, or as text")
-
-
-def read_paragraphs(path: str | os.PathLike[str]) -> Iterator[str]:
-    """The prose paragraphs of a text, Markdown, EPUB or DOCX file, cleaned for training as a book's are."""
-    with open_binary(path) as stream:
-        document = open_document(stream, name=str(path))
-        if isinstance(document, TextDocument) and PurePath(path).suffix.lower() not in MARKDOWN_SUFFIXES:
-            return book_paragraphs(read_text(path))
-        views = [View(passage) for passage in document.passages() if passage.prose]
-    return book_paragraphs("\n\n".join(view.text for view in views))

@@ -8,8 +8,7 @@ from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.wordlists import CONTROLS, LISTED
 from fairseq_styleeq.documents.units import Sentence
-from fairseq_styleeq.engines.catalogue import LITERARY_ARCHITECTURE
-from fairseq_styleeq.engines.records import MODES, Rewrite, Style
+from fairseq_styleeq.engines.records import Rewrite, Style
 from fairseq_styleeq.text.edits import find_edits
 from fairseq_styleeq.text.formats.markdown import read_passages
 from fairseq_styleeq.text.passages import View
@@ -42,7 +41,7 @@ def sentence_answer(sentence: Sentence, text: str) -> SentenceAnswer:
         for choice in rewrite.choices
         for wording in choice.wordings
     )
-    others = _in_markup(rewrite.alternatives, rewrite.source, raw)
+    others = sentence.alternatives
     choices = _in_markup(variants, rewrite.source, raw)
     return SentenceAnswer(
         **rewrite.to_json(),
@@ -68,12 +67,11 @@ def find_marks(text: str) -> list[Mark]:
 
 
 def _style_entry(rewriter: Rewriter, style: Style, model: Path | None) -> StyleEntry:
-    bundle = rewriter.bundle(style.name)
-    literary = bundle.manifest["architecture"] == LITERARY_ARCHITECTURE
+    _, bundle = rewriter.catalogue.find(style.name)
     return StyleEntry(
         **asdict(style),
-        modes=list(MODES if literary else MODES[:1]),
-        composes=literary,
+        modes=rewriter.catalogue.modes(style.name),
+        composes=bool(rewriter.catalogue.bundles(style.name, request="compose")),
         own=bundle.directory == model,
         strength=bundle.manifest.get("settings", {}).get("strength", 1.0),
     )
@@ -94,9 +92,7 @@ def _in_markup(outputs: Iterable[str], source: str, raw: str) -> list[str]:
     view = next((View(passage) for passage in read_passages([raw]) if passage.prose), None)
     if view is None or view.passage.raw != raw or view.text != source:
         return []
-    return [
-        view.put_back(
-            (0, len(source)), find_edits(source, output, lambda edit: None if view.harms_markup(edit) else 0)
-        )
-        for output in outputs
-    ]
+    found = (
+        find_edits(source, output, lambda edit: None if view.harms_markup(edit) else 0) for output in outputs
+    )
+    return [view.put_back((0, len(source)), edits) for edits in found if edits is not None]

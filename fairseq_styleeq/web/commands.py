@@ -17,9 +17,10 @@ from typing import NamedTuple
 
 from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.documents.units import Sentence
+from fairseq_styleeq.engines.request import OPTIONS
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.web.lanes import Steps
-from fairseq_styleeq.web.schema import CommandAnswer, CommandQuestion, Options, SentenceEdit
+from fairseq_styleeq.web.schema import CommandAnswer, CommandQuestion, SentenceEdit, TransferQuestion
 
 # Linux takes 128 KiB in one argument, and a character may have four bytes.
 _LONGEST_ARGUMENT = 20_000
@@ -31,14 +32,14 @@ class _Piece(NamedTuple):
     """A stretch of the passage's rewrite, and the options that give it, unless it is to be quoted."""
 
     output: str
-    options: Options | None = None
+    options: TransferQuestion | None = None
 
 
 def equivalent_command(
     rewriter: Rewriter, question: CommandQuestion, model: Path | None
 ) -> Steps[CommandAnswer]:
     """The command for `question` on a server that was given the bundle `model`."""
-    whole = Options(**question.keywords())
+    whole = TransferQuestion(**question.keywords())
     output, sentences = yield from _transfer(rewriter, whole)
     if not question.edits:
         return CommandAnswer(command=_command(whole, model), output=output)
@@ -58,7 +59,9 @@ def equivalent_command(
     return CommandAnswer(command=_script(pieces, model), output="".join(piece.output for piece in pieces))
 
 
-def _transfer(rewriter: Rewriter, options: Options) -> Generator[None, None, tuple[str, list[Sentence]]]:
+def _transfer(
+    rewriter: Rewriter, options: TransferQuestion
+) -> Generator[None, None, tuple[str, list[Sentence]]]:
     texts, sentences = [], list[Sentence]()
     for part in rewriter.stream(**options.keywords(), warn=False, batch_size=1):
         texts.append(part.text)
@@ -68,7 +71,7 @@ def _transfer(rewriter: Rewriter, options: Options) -> Generator[None, None, tup
 
 
 def _piece(
-    rewriter: Rewriter, whole: Options, run: Sequence[Sentence], edit: SentenceEdit | None
+    rewriter: Rewriter, whole: TransferQuestion, run: Sequence[Sentence], edit: SentenceEdit | None
 ) -> Steps[_Piece]:
     """A `run` of sentences without an edit, or one with."""
     text = whole.text[run[0].start : run[-1].end]
@@ -101,7 +104,7 @@ def _script(pieces: Sequence[_Piece], model: Path | None) -> str:
     return "\n".join([*lines, f"printf %s {' '.join(operands)}; echo"])
 
 
-def _command(options: Options, model: Path | None) -> str:
+def _command(options: TransferQuestion, model: Path | None) -> str:
     text = options.text
     command = " ".join(map(_quote, [*_program(), "transfer", *_flags(options, model)]))
     # A single word could be taken for a file's name.
@@ -110,17 +113,14 @@ def _command(options: Options, model: Path | None) -> str:
     return f"printf %s {_quote(text)} | {command}"
 
 
-def _flags(options: Options, model: Path | None) -> Iterator[str]:
-    values = [
-        ("--model", model),
-        ("--to", options.to),
-        ("--mode", None if options.mode == "faithful" else options.mode),
-        ("--strength", options.strength),
-        *(("--set", f"{name}={count}".replace(" ", "")) for name, count in options.counts.items()),
-        ("--keep", ",".join(options.keep) or None),
-        *(("--keep-word", word) for word in options.keep_words),
-        ("--seed", options.seed or None),
-    ]
+def _flags(options: TransferQuestion, model: Path | None) -> Iterator[str]:
+    values: list[tuple[str, object]] = [("--model", model)]
+    for option in OPTIONS.values():
+        value = getattr(options, option.name)
+        if option.flag and value != TransferQuestion.model_fields[option.name].default:
+            if isinstance(value, dict):
+                value = [f"{name}={count}".replace(" ", "") for name, count in value.items()]
+            values += [(option.flag, each) for each in (value if isinstance(value, list) else [value])]
     for flag, value in values:
         if value is not None:
             yield from [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]

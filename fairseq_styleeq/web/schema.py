@@ -2,7 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model
+
+from fairseq_styleeq.engines.request import OPTIONS, Option, Request
 
 MAX_CHARACTERS = 100_000
 MAX_CONTENT_WORDS = 100
@@ -25,27 +27,46 @@ class _Question(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
 
-class Options(_Question):
-    """A text, and the options of `styleeq transfer` that settle its rewrite."""
+_KINDS: dict[str, Any] = {
+    "name": Name | None,
+    "number": float | None,
+    "integer": int,
+    "switch": bool,
+    "terms": Annotated[list[Name], Field(max_length=100)],
+    "counts": Counts,
+}
+#: A server takes less than the command line does.
+_BOUNDS = {"n_best": (1, MAX_N_BEST), "siblings": (0, MAX_N_BEST), "seed": (0, 2**63 - 1)}
 
+
+def _field(option: Option, default: Any) -> tuple[Any, Any]:
+    """The type and the description of one of the options that `Request` declares."""
+    kind = _KINDS.get(option.kind)
+    if option.choices:
+        chosen: Any = Literal[option.choices]
+        kind = chosen | None if kind else Annotated[list[chosen], Field(max_length=len(option.choices))]
+    least, most = _BOUNDS.get(option.name, option.bounds) or (None, None)
+    default = list(default) if isinstance(default, frozenset | tuple) else default
+    return kind, Field(default, description=option.help, ge=least, le=most)
+
+
+class _Text(_Question):
     text: Text
-    to: Name | None = None
-    mode: Literal["faithful", "free"] = "faithful"
-    strength: float | None = Field(None, ge=0, le=1)
-    counts: Counts = Field({}, description="For each sentence: a count, or a change such as '+1'.")
-    keep: list[Literal["negation", "pronouns", "dialogue"]] = Field([], max_length=3)
-    keep_words: list[Name] = Field([], max_length=100)
-    seed: int = Field(0, ge=0, lt=1 << 63)
     lines: bool = Field(False, description="Take each line as one unit.")
+
+
+_OPTION_FIELDS: dict[str, Any] = {
+    option.name: _field(option, getattr(Request(), attribute)) for attribute, option in OPTIONS.items()
+}
+_Options: Any = create_model("Options", __base__=_Text, **_OPTION_FIELDS)
+
+
+class TransferQuestion(_Options):
+    """A text, and the options of `styleeq transfer`."""
 
     def keywords(self) -> dict[str, Any]:
         """The arguments of `Rewriter.transfer`."""
-        return self.model_dump(include=set(Options.model_fields))
-
-
-class TransferQuestion(Options):
-    n_best: int = Field(1, ge=1, le=MAX_N_BEST)
-    choices: bool = Field(False, description="Find the other wordings of each changed span.")
+        return dict(self.model_dump(include=set(TransferQuestion.model_fields)))
 
 
 class SentenceEdit(_Question):
@@ -56,13 +77,11 @@ class SentenceEdit(_Question):
     output: Text | None = None
 
 
-class CommandQuestion(Options):
+class CommandQuestion(TransferQuestion):
     edits: list[SentenceEdit] = Field([], max_length=MAX_EDITS)
 
 
-class ControlsQuestion(_Question):
-    text: Text
-    lines: bool = Field(False, description="Take each line as one unit.")
+class ControlsQuestion(_Text):
     parse: bool = Field(False, description="Add the parse counts, if a parser is installed.")
 
 
@@ -153,7 +172,7 @@ class CommandAnswer(BaseModel):
 class StyleEntry(BaseModel):
     name: str
     description: str
-    modes: list[str]
+    modes: list[str] = Field(description="The default comes first.")
     composes: bool
     own: bool = Field(description="Whether the style comes from --model.")
     strength: float = Field(description="The default strength.")

@@ -21,7 +21,7 @@ from fairseq_styleeq.models.gru import GRUConfig, GRUModel
 from fairseq_styleeq.tasks.styleeq import StyleEQTask
 from fairseq_styleeq.tasks.styleeq.config import StyleEQConfig
 from fairseq_styleeq.tasks.styleeq.decoder import Wish
-from fairseq_styleeq.text.readers import read_paragraphs
+from fairseq_styleeq.text.books import read_paragraphs
 from fairseq_styleeq.text.tokens import words
 
 _SENTENCES = 3000

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from fairseq_styleeq.text.readers import read_paragraphs
+from fairseq_styleeq.text.books import read_paragraphs
 
 _STYLEEQ = (sys.executable, "-m", "fairseq_styleeq")
 _SENTENCE = "I didn't know why he had come, but his face scared me, so I tried to leave the room."

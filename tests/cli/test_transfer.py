@@ -76,7 +76,7 @@ def test_a_bible_style_keeps_lines_and_addresses(transfer):
 
 def test_a_long_sentence_is_rewritten_to_its_end(transfer):
     clause = "I didn't know why he had come, but his face scared me"
-    output = transfer("--to", "gothic", ", and ".join([clause] * 24) + ".").out
+    output = transfer("--to", "gothic", "--mode", "faithful", ", and ".join([clause] * 24) + ".").out
     assert output.count("why") == 24
     assert clause not in output[-100:]
 

@@ -1,12 +1,11 @@
-"""A small deterministic engine, with every kind of edit that the document layer has to put back."""
+"""Stand-in engines: one makes every kind of local edit, and one answers with whole sentences."""
 
 import re
 
-from fairseq_styleeq.controls.counting import count_words, resolve_settings, unmet_settings
 from fairseq_styleeq.documents.rewriting import Transfer, rewrite_passages
-from fairseq_styleeq.engines.records import Request, Rewrite
+from fairseq_styleeq.engines.protocol import Candidate
+from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.text.formats.markdown import read_lines, read_passages
-from fairseq_styleeq.text.tokens import words
 
 RULES = (
     (r"\bscared\b", "frightened"),
@@ -23,31 +22,48 @@ RULES = (
 
 
 class RuleEngine:
-    """Applies `rules` in turn, and remembers what it was asked."""
+    """Applies `rules` in turn, and remembers the briefs that it was given."""
+
+    vouches_for_words = True
 
     def __init__(self, rules=RULES):
         self.rules = rules
-        self.styles = {}
         self.calls = []
 
-    def rewrite(self, sentences, request):
-        self.calls.append((list(sentences), request))
-        return [self._rewrite(sentence, request) for sentence in sentences]
+    def attempts(self, request):
+        return [self._propose]
 
-    def _rewrite(self, sentence, request):
-        output = sentence
+    def _propose(self, briefs):
+        self.calls.append(list(briefs))
+        return [[self.candidate(brief.text)] for brief in briefs]
+
+    def candidate(self, sentence):
         for pattern, replacement in self.rules:
-            output = re.sub(pattern, replacement, output)
-        requested = resolve_settings(request.counts, count_words(words(sentence)))
-        counts = count_words(words(output))
-        unmet = unmet_settings(request.counts, requested, counts)
-        return Rewrite(sentence, output, request.style, requested, counts, unmet)
+            sentence = re.sub(pattern, replacement, sentence)
+        return Candidate(sentence)
 
 
-def rewrite_all(passages, *, engine=None, batch_size=256, **request):
-    """The whole of a document, rewritten."""
-    engine = engine or RuleEngine()
-    parts = list(rewrite_passages(passages, lambda: engine, Request(**request), batch_size=batch_size))
+class AnswerEngine:
+    """Gives any sentence the `answers`, one in each attempt."""
+
+    vouches_for_words = False
+
+    def __init__(self, *answers):
+        self.answers = answers
+        self.given = []
+
+    def attempts(self, request):
+        return [lambda briefs, answer=answer: self._propose(briefs, answer) for answer in self.answers]
+
+    def _propose(self, briefs, answer):
+        self.given.append(answer)
+        return [[Candidate(answer)] for _ in briefs]
+
+
+def rewrite_all(passages, *, engine=None, batch_size=256, mode="free", **options):
+    """The whole of a document, rewritten. Unless a mode is given, only the markup can refuse an answer."""
+    engine, request = engine or RuleEngine(), Request(mode=mode, **options)
+    parts = list(rewrite_passages(passages, lambda: engine, request, batch_size=batch_size))
     sentences = tuple(sentence for part in parts for sentence in part.sentences)
     return Transfer("".join(part.text for part in parts), sentences, parts[-1].warning)
 

@@ -12,7 +12,7 @@ from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export import write_bundle
 from fairseq_styleeq.export.graph import Graph, read_weights
 
-MANIFEST = {"architecture": "doubler", "styles": [{"name": "plain"}]}
+MANIFEST = {"architecture": "doubler", "modes": ["free"], "requests": [], "styles": [{"name": "plain"}]}
 
 
 def doubler():

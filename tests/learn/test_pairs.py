@@ -2,9 +2,7 @@ from random import Random
 
 import pytest
 
-from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.copy.engine import CopyEngine
-from fairseq_styleeq.engines.records import Request
+from fairseq_styleeq import Rewriter
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 from fairseq_styleeq.learn.pairs import learn_pairs
 from tests.toy_bible import reword, toy_bible, verse
@@ -29,12 +27,12 @@ def test_a_new_style_is_learned_and_the_old_ones_stay(base, tmp_path):
         report = learn_pairs("Mixed", pairs, tmp_path / "out", model=base.directory)
     assert report.output_bleu > 90 > 70 > report.source_bleu
 
-    before, after = CopyEngine(base), CopyEngine(Bundle.open(tmp_path / "out"))
+    before, after = Rewriter(base.directory), Rewriter(tmp_path / "out")
     sentences = ["Enoch has given the wool to you.", "Hagar has brought yon milk to ye."]
-    assert after.rewrite(sentences, Request(style="mixed"))[0].output == "Enoch hath carried the wool to you."
-    for style in before.styles:
-        request = Request(style=style, n_best=3)
-        assert after.rewrite(sentences, request) == before.rewrite(sentences, request)
+    assert after.rewrite(sentences, to="mixed")[0].output == "Enoch hath carried the wool to you."
+    for style in base.styles:
+        options = {"to": style, "mode": "free", "n_best": 3}
+        assert after.rewrite(sentences, **options) == before.rewrite(sentences, **options)
 
 
 @pytest.mark.filterwarnings("error::fairseq_styleeq.errors.StyleEQWarning")

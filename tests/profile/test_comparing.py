@@ -1,9 +1,9 @@
 import pytest
-from fairseq_styleeq.profile import comparing
 
 from fairseq_styleeq.documents.counted import count_passages
 from fairseq_styleeq.engines.records import Style
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.profile import comparing
 from fairseq_styleeq.text.formats.markdown import read_passages
 
 STYLES = {
@@ -14,7 +14,7 @@ STYLES = {
 
 
 def profile_of(text, parse=list):
-    return profile.make_profile(count_passages(read_passages([text])), STYLES, parse)
+    return comparing.make_profile(count_passages(read_passages([text])), STYLES, parse)
 
 
 def test_the_nearest_style_and_the_widest_gaps():

@@ -8,7 +8,7 @@ import pytest
 from docx.oxml import OxmlElement
 
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.text.readers import read_paragraphs
+from fairseq_styleeq.text.books import read_paragraphs
 
 SENTENCES = [
     "The café was shut.",

@@ -32,7 +32,8 @@ def test_catalogue(client):
     styles = {style["name"]: style for style in catalogue["styles"]}
     assert tuple(control["name"] for control in catalogue["controls"]) == NAMES
     assert list(styles) == list(Rewriter().styles)
-    assert (styles["gothic"]["modes"], styles["kjv"]["modes"]) == (["faithful", "free"], ["faithful"])
+    assert sorted(styles["gothic"]["modes"]) == ["faithful", "free", "rewrite"]
+    assert (styles["asv"]["modes"], styles["plain"]["modes"]) == (["faithful", "free"], ["rewrite"])
     low, high = styles["gothic"]["usual"]["determiner"]
     assert low < styles["gothic"]["rates"]["determiner"] < high
 

@@ -1,7 +1,7 @@
 """Rewriting with a ``styleeq_copy`` bundle.
 
-Text is cut into verses, and each is searched. An output that breaks a guard is passed over; if all do, the
-search runs again with a higher cost on every edit, and in the end the verse stays as it is.
+Text is cut into verses, and each is searched. An output that fails the screening is passed over; if all do,
+the search runs again with a higher cost on every edit, and in the end the verse stays as it is.
 """
 
 import math
@@ -12,16 +12,17 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from fairseq_styleeq.controls.counting import count_words, resolve_settings, sets_parse_count, unmet_settings
-from fairseq_styleeq.controls.wordlists import describe_controls
+from fairseq_styleeq.controls.counting import count_words, sets_parse_count, unmet_settings
+from fairseq_styleeq.controls.wordlists import PARSE_NAMES, describe_controls
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.copy.screening import KnownWords, find_faults
 from fairseq_styleeq.engines.copy.space import CopySpace, padded_width
 from fairseq_styleeq.engines.copy.verses import Verse, VerseReader, write_verse
-from fairseq_styleeq.engines.records import Request, Rewrite, Style
+from fairseq_styleeq.engines.protocol import Attempt, Brief, Candidate
+from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.tallies import count_texts, kept_controls
 from fairseq_styleeq.engines.threads import on_threads
-from fairseq_styleeq.errors import StyleEQError, unknown_name
+from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.search.beam import Floats, Hypothesis, beam_search
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.search.vocabulary import PieceVocabulary
@@ -57,18 +58,21 @@ class _Job:
 
 
 class CopyEngine:
-    """The `Engine` of the Bible styles and of those learned from pairs: one mode, and no randomness."""
+    """The engine of the Bible styles and of those learned from pairs. It has no randomness."""
+
+    #: The manifest's account of what such a bundle serves.
+    MODES = ("faithful", "free")
+    REQUESTS = ("learn-pairs",)
+    vouches_for_words = False
 
     def __init__(self, bundle: Bundle) -> None:
-        if bundle.manifest.get("controls") != describe_controls():
+        if bundle.manifest["controls"] != describe_controls():
             raise StyleEQError(
                 f"{bundle.directory} was trained with other controls; train and export it again"
             )
         self._bundle = bundle
         self.settings = {**DEFAULT_SETTINGS, **bundle.manifest["settings"]}
-        self.styles: Mapping[str, Style] = {
-            style["name"]: Style(**style) for style in bundle.manifest["styles"]
-        }
+        self._embed_dim = bundle.manifest["sizes"]["embed_dim"]
 
     @cached_property
     def _vocabulary(self) -> PieceVocabulary:
@@ -77,7 +81,7 @@ class CopyEngine:
     @cached_property
     def _known(self) -> dict[str, KnownWords]:
         counts, known = self._bundle.json("words"), {}
-        for index, name in enumerate(self.styles):
+        for index, name in enumerate(self._bundle.styles):
             learned = self._bundle.json(f"words{index}") if f"words{index}.json" in self._bundle.files else ()
             known[name] = KnownWords(counts, index, frozenset(learned))
         return known
@@ -86,28 +90,23 @@ class CopyEngine:
     def _style_arrays(self) -> dict[str, Floats]:
         return self._bundle.arrays("styles")
 
-    def rewrite(self, sentences: Sequence[str], request: Request) -> list[Rewrite]:
-        """Rewrite each sentence, however long."""
-        if request.style is None:
-            raise StyleEQError(f"this model needs a style; give --to with one of: {', '.join(self.styles)}")
-        if request.style not in self.styles:
-            raise unknown_name("style", request.style, self.styles)
-        reader = VerseReader(self._vocabulary, self._known[request.style], keep_words=request.keep_words)
-        requested: list[dict[str, int]] = [{}] * len(sentences)
-        if request.counts:
-            counted = count_texts(sentences, parses=sets_parse_count(request.counts))
-            requested = [resolve_settings(request.counts, counts) for counts in counted]
-        jobs = [
-            _plan(reader.read(text), each, request) for text, each in zip(sentences, requested, strict=True)
-        ]
-        self._solve([job for each in jobs for job in each if job.verse.pieces], request, request.style)
-        return [_record(*each, request) for each in zip(sentences, requested, jobs, strict=True)]
+    def attempts(self, request: Request) -> list[Attempt]:
+        """Both modes search alike. What the guards or the markup refuse is tried again with fewer edits."""
+        return [partial(self._propose, request=request, caution=caution) for caution in _RETRY_COSTS]
 
-    def _solve(self, jobs: Sequence[_Job], request: Request, style: str) -> None:
+    def _propose(self, briefs: Sequence[Brief], request: Request, caution: float) -> list[list[Candidate]]:
+        """`caution` is a further cost on every edit. A sentence may be of any length."""
+        style = str(request.style)
+        reader = VerseReader(self._vocabulary, self._known[style], keep_words=request.keep_words)
+        jobs = [_plan(reader.read(brief.text), brief.counts, request) for brief in briefs]
+        self._solve([job for each in jobs for job in each if job.verse.pieces], request, style, caution)
+        return [_joined(each, brief.counts) for each, brief in zip(jobs, briefs, strict=True)]
+
+    def _solve(self, jobs: Sequence[_Job], request: Request, style: str, caution: float) -> None:
         strength = self.settings["strength"] if request.strength is None else request.strength
         if strength == 0:
             jobs = [job for job in jobs if not _has_counts(job.verse.text, job.counts)]
-        cost = _COST_AT_HALF_STRENGTH * (1 / max(strength, _WEAKEST_SEARCH) - 1)
+        cost = caution + _COST_AT_HALF_STRENGTH * (1 / max(strength, _WEAKEST_SEARCH) - 1)
         known = self._known[style]
 
         def solve(batch: Sequence[_Job], cost: float) -> None:
@@ -120,13 +119,13 @@ class CopyEngine:
         for job in (unmet := [job for job in jobs if not job.outputs and request.counts and job.counts]):
             job.counts = _kept_counts(job.verse.text, request)
         if unmet:
-            self._solve(unmet, replace(request, counts={}), style)
+            self._solve(unmet, replace(request, counts={}), style, caution)
 
     def _search(
         self, jobs: Sequence[_Job], request: Request, style: int, cost: float
     ) -> list[list[Hypothesis]]:
         settings, arrays = self.settings, self._style_arrays
-        no_adapter = np.zeros((self._bundle.manifest["sizes"]["embed_dim"], 1), np.float32)
+        no_adapter = np.zeros((self._embed_dim, 1), np.float32)
         beam, margin = int(settings["beam"]), settings["margin"]
         if request.counts or request.n_best > 1:
             beam, margin = max(_WIDE_BEAM, 2 * request.n_best), _WIDE_MARGIN + cost
@@ -155,7 +154,7 @@ class CopyEngine:
     def _accept(
         self, job: _Job, hypotheses: Sequence[Hypothesis], known: KnownWords, wanted: int
     ) -> list[str]:
-        """The first `wanted` different outputs that break no guard."""
+        """The first `wanted` different outputs that pass the screening."""
         verse, source = job.verse, plain_words(job.verse.text)
         outputs: list[str] = []
         for pieces, _ in sorted(hypotheses, key=lambda each: -self._merit(each, verse)):
@@ -171,8 +170,9 @@ class CopyEngine:
 
 
 def _wanted(request: Request) -> int:
-    """The model knows no parse counts, so all that can be done for one is to choose among many outputs."""
-    return max(request.n_best, _WIDE_BEAM) if sets_parse_count(request.counts) else request.n_best
+    """The model knows neither the guards nor parse counts, so for either there must be outputs to spare."""
+    is_choosy = request.mode != "free" or sets_parse_count(request.counts)
+    return max(request.n_best, _WIDE_BEAM) if is_choosy else request.n_best
 
 
 def _has_counts(text: str, counts: Mapping[str, int]) -> bool:
@@ -189,7 +189,7 @@ def _plan(verses: Sequence[Verse], requested: Mapping[str, int], request: Reques
     """Share the requested counts out: each verse keeps its own, and the difference is dealt round."""
     shares = [_kept_counts(verse.text, request) for verse in verses]
     own = [count_words(words(verse.text)) for verse in verses] if requested else []
-    for name in requested.keys() & own[0].keys() if own else ():
+    for name in requested.keys() - PARSE_NAMES:
         counts = np.array([each[name] for each in own])
         difference = max(requested[name], 0) - counts.sum()
         for step in range(abs(difference)):
@@ -221,14 +221,14 @@ def _batches(jobs: Sequence[_Job]) -> list[list[_Job]]:
     return sorted(batches, key=lambda batch: -len(batch) * len(batch[-1].verse.pieces))
 
 
-def _record(source: str, requested: Mapping[str, int], jobs: Sequence[_Job], request: Request) -> Rewrite:
+def _joined(jobs: Sequence[_Job], requested: Mapping[str, int]) -> list[Candidate]:
+    """A sentence's candidates from its verses' outputs. Those that meet most counts come first."""
     choices = [job.outputs or [job.verse.text] for job in jobs]
     texts = [
         " ".join(outputs[rank if rank < len(outputs) else 0] for outputs in choices)
         for rank in range(max(map(len, choices)))
     ]
-    counts = dict(zip(texts, count_texts(texts, parses=sets_parse_count(request.counts)), strict=True))
-    unmet = {text: unmet_settings(request.counts, requested, counts[text]) for text in texts}
-    best, *others = sorted(texts, key=lambda text: len(unmet[text]))
-    alternatives = tuple(text for text in others if unmet[text] == unmet[best])[: request.n_best - 1]
-    return Rewrite(source, best, request.style, requested, counts[best], unmet[best], alternatives)
+    if requested:
+        counts = dict(zip(texts, count_texts(texts, parses=sets_parse_count(requested)), strict=True))
+        texts.sort(key=lambda text: len(unmet_settings(requested, requested, counts[text])))
+    return [Candidate(text) for text in texts]

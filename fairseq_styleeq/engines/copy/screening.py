@@ -1,4 +1,7 @@
-"""What a parallel model's rewrite may not do to its source: lose, invent, repeat or cut off."""
+"""Outputs that the copy model's search passes over in every mode: those that lose, invent or repeat.
+
+This knows how each version spells its names and numbers, and is part of the method whose BLEU is reported.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -61,7 +64,7 @@ class KnownWords:
 
 
 def find_faults(source: Sequence[str], output: Sequence[str], known: KnownWords) -> list[str]:
-    """The names of the guards that `output` breaks. Both are given as their words."""
+    """The names of the checks that `output` fails. Both are given as their words."""
     lost, gained = set(source) - set(output), set(output) - set(source)
     lost_names = [word for word in lost if known.is_name(word)]
     checks = {

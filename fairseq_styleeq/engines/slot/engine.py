@@ -1,4 +1,4 @@
-"""The engine of a `styleeq_slot` bundle: from a request to drafts, and from drafts to checked sentences."""
+"""The engine of a `styleeq_slot` bundle: from a request to drafts, and from drafts to candidates."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -7,10 +7,12 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from fairseq_styleeq.controls.annotators import find_annotator
-from fairseq_styleeq.controls.counting import count_words, resolve_settings, sets_parse_count, unmet_settings
+from fairseq_styleeq.controls.counting import count_words, sets_parse_count, unmet_settings
 from fairseq_styleeq.controls.wordlists import PARSE_NAMES, describe_controls
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.records import Outline, Request, Rewrite, Style
+from fairseq_styleeq.engines.protocol import Attempt, Brief, Candidate
+from fairseq_styleeq.engines.records import Outline, Rewrite
+from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.slot.choices import find_choices
 from fairseq_styleeq.engines.slot.clauses import meet_parse_counts
 from fairseq_styleeq.engines.slot.composing import outline_counts, outline_job
@@ -23,53 +25,52 @@ from fairseq_styleeq.engines.slot.sliders import meet_counts
 from fairseq_styleeq.engines.slot.source import Draft, Source
 from fairseq_styleeq.engines.tallies import count_texts, kept_controls
 from fairseq_styleeq.engines.threads import on_threads
-from fairseq_styleeq.errors import unknown_name
 from fairseq_styleeq.text.tokens import words
 
 _BATCH_CHARACTERS = 16_000
 #: How many drafts are written out, beyond the number asked for, in search of ones that meet the request.
 _SPARE_DRAFTS = 48
 
+#: About what a content word comes to in an output, with the listed words beside it.
+_CHARACTERS_PER_CONTENT_WORD = 9
+#: Word-list counts can always be exact, so missing one weighs more than missing all the parse counts.
+_WORD_LIST_WEIGHT = 100
+
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class SlotEngine:
+    #: The manifest's account of what such a bundle serves.
+    MODES = ("faithful", "free")
+    REQUESTS = ("counts", "siblings", "compose", "learn-texts")
+    vouches_for_words = True
+
     def __init__(self, bundle: Bundle) -> None:
-        try:
-            if bundle.manifest["controls"] != describe_controls():
-                raise bundle.damaged("it was made with other controls")
-            self.settings = Settings(**bundle.manifest["settings"])
-            self._model = SlotGraphs(bundle)
-            self._styles = {style["name"]: Style(**style) for style in bundle.manifest["styles"]}
-        except (KeyError, TypeError) as error:
-            raise bundle.damaged(f"its manifest or vocabulary is incomplete ({error})") from error
+        if bundle.manifest["controls"] != describe_controls():
+            raise bundle.damaged("it was made with other controls")
+        self.settings = Settings(**bundle.manifest["settings"])
+        self._model = SlotGraphs(bundle)
 
-    @property
-    def styles(self) -> Mapping[str, Style]:
-        return self._styles
-
-    def rewrite(self, sentences: Sequence[str], request: Request) -> list[Rewrite]:
-        style = self._style_id(request.style)
-        return _in_batches(partial(self._rewrite, request=request, style=style), sentences, len)
+    def attempts(self, request: Request) -> list[Attempt]:
+        propose = partial(self._propose, request=request, style=self._style_id(request.style))
+        return [lambda briefs: _in_batches(propose, briefs, lambda brief: len(brief.text))]
 
     def compose(self, outlines: Sequence[Outline]) -> list[Rewrite]:
         """A sentence for each outline. Parse counts guide the model, and need a parser to be checked."""
-        return _in_batches(self._compose, outlines, lambda outline: 9 * len(outline.content) + 1)
+        return _in_batches(
+            self._compose, outlines, lambda outline: _CHARACTERS_PER_CONTENT_WORD * len(outline.content)
+        )
 
     def _style_id(self, name: str | None) -> int | None:
-        if name is not None and name.lower() not in self._styles:
-            raise unknown_name("style", name, self._styles)
-        return None if name is None else self._model.styles.index(name.lower())
+        return None if name is None else self._model.styles.index(name)
 
-    def _rewrite(self, sentences: Sequence[str], request: Request, style: int | None) -> list[Rewrite]:
+    def _propose(
+        self, briefs: Sequence[Brief], request: Request, style: int | None
+    ) -> list[Iterator[Candidate]]:
         terms = [term for term in map(words, request.keep_words) if term]
-        sources = [Source.read(sentence, terms) for sentence in sentences]
-        parses = sets_parse_count(request.counts)
-        requested = (
-            [resolve_settings(request.counts, counts) for counts in count_texts(sentences, parses=parses)]
-            if request.counts
-            else [{}] * len(sources)
-        )
+        sources = [Source.read(brief.text, terms) for brief in briefs]
+        requested = [brief.counts for brief in briefs]
         strength = self.settings.strength if request.strength is None else request.strength
         drafts: Sequence[Iterable[Draft]]
         swaps: Sequence[Sequence[Swap]] = [()] * len(sources)
@@ -85,12 +86,8 @@ class SlotEngine:
         else:
             drafts, swaps = self._faithful(sources, requested, request, style, strength)
         return [
-            self._finish(
-                sentence, source, own if source.has_words else [source.whole], wanted, request, its_swaps
-            )
-            for sentence, source, own, wanted, its_swaps in zip(
-                sentences, sources, drafts, requested, swaps, strict=True
-            )
+            self._written(source, own if source.has_words else [source.whole], wanted, request, its_swaps)
+            for source, own, wanted, its_swaps in zip(sources, drafts, requested, swaps, strict=True)
         ]
 
     def _restyle_listed_words(
@@ -153,43 +150,21 @@ class SlotEngine:
         texts = [source.write(draft, self._model.vocabulary.common) for draft in drafts]
         return [_distance(counts, requested) for counts in count_texts(texts, parses=True)]
 
-    def _finish(
+    def _written(
         self,
-        sentence: str,
         source: Source,
         drafts: Iterable[Draft],
         requested: Mapping[str, int],
         request: Request,
         swaps: Sequence[Swap],
-    ) -> Rewrite:
-        """Write drafts out and count them afresh. Those that meet the request come first."""
+    ) -> Iterator[Candidate]:
+        """Drafts written out. Those that meet the requested counts come first, and then the nearest."""
         common = self._model.vocabulary.common
-        parses = sets_parse_count(request.counts)
-        written: dict[str, Draft] = {}
-        counted: dict[str, dict[str, int]] = {}
-        met = 0
-        for draft in islice(drafts, request.n_best + _SPARE_DRAFTS):
-            text = source.write(draft, common)
-            if text not in written:
-                written[text] = draft
-                counted[text] = count_words(source.norms if text == source.text else words(text))
-                met += not requested or (not parses and not _distance(counted[text], requested))
-            if met == request.n_best:
-                break
-        if parses:
-            counted = dict(zip(written, count_texts(list(written), parses=True), strict=True))
-        (output, counts), *others = sorted(counted.items(), key=lambda each: _distance(each[1], requested))
-        as_near = [text for text, its in others if _distance(its, requested) == _distance(counts, requested)]
-        return Rewrite(
-            source=sentence,
-            output=output,
-            style=request.style and request.style.lower(),
-            requested=requested,
-            counts=counts,
-            unmet=unmet_settings(request.counts, requested, counts),
-            alternatives=tuple(as_near[: request.n_best - 1]),
-            choices=find_choices(source, written[output], output, swaps, common) if request.choices else (),
+        written: Iterable[tuple[str, Draft]] = (
+            (source.write(draft, common), draft) for draft in islice(drafts, request.n_best + _SPARE_DRAFTS)
         )
+        for text, draft in _nearest_first(written, requested) if requested else written:
+            yield Candidate(text, find_choices(source, draft, text, swaps, common) if request.choices else ())
 
     def _compose(self, outlines: Sequence[Outline]) -> list[Rewrite]:
         requested = [outline_counts(outline) for outline in outlines]
@@ -207,24 +182,38 @@ class SlotEngine:
         rewrites = []
         for outline, wanted, output in zip(outlines, requested, outputs, strict=True):
             counts = next(with_parses) if sets_parse_count(wanted) else count_words(words(output))
-            style = outline.style and outline.style.lower()
             unmet = unmet_settings(wanted, wanted, counts)
-            rewrites.append(Rewrite(" ".join(outline.content), output, style, wanted, counts, unmet))
+            rewrites.append(Rewrite(" ".join(outline.content), output, outline.style, wanted, counts, unmet))
         return rewrites
 
 
+def _nearest_first(
+    written: Iterable[tuple[str, Draft]], requested: Mapping[str, int]
+) -> Iterator[tuple[str, Draft]]:
+    """An exact draft is given at once, unless it takes a parser to tell, which wants them all together."""
+    parses = sets_parse_count(requested)
+    waiting: dict[str, Draft] = {}
+    for text, draft in written:
+        if parses or _distance(count_words(words(text)), requested):
+            waiting.setdefault(text, draft)
+        else:
+            yield text, draft
+    counts = dict(zip(waiting, count_texts(list(waiting), parses=parses), strict=True))
+    yield from sorted(waiting.items(), key=lambda each: _distance(counts[each[0]], requested))
+
+
 def _distance(counts: Mapping[str, int], requested: Mapping[str, int]) -> int:
-    """How far `counts` are from the request. Word-list counts, which can always be exact, weigh most."""
+    """How far `counts` are from the request."""
     return sum(
-        abs(counts[name] - max(count, 0)) * (1 if name in PARSE_NAMES else 100)
+        abs(counts[name] - max(count, 0)) * (1 if name in PARSE_NAMES else _WORD_LIST_WEIGHT)
         for name, count in requested.items()
         if name in counts
     )
 
 
 def _in_batches(
-    work: Callable[[Sequence[Item]], list[Rewrite]], items: Sequence[Item], size: Callable[[Item], int]
-) -> list[Rewrite]:
+    work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], size: Callable[[Item], int]
+) -> list[Result]:
     """Do `work` on batches of items of like size."""
     order = sorted(range(len(items)), key=lambda index: size(items[index]))
     batches: list[list[Item]] = []

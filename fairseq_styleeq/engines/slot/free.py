@@ -7,7 +7,7 @@ import numpy as np
 from fairseq_styleeq.controls.counting import count_words, sets_parse_count
 from fairseq_styleeq.controls.siblings import sentence_seed, shape_of
 from fairseq_styleeq.controls.wordlists import CONTROLS, LISTED, NAMES
-from fairseq_styleeq.engines.records import Request
+from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.slot.filling import Contrast, Filled, Job, fill
 from fairseq_styleeq.engines.slot.model import SlotGraphs
 from fairseq_styleeq.engines.slot.recasting import Recaster

@@ -6,11 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.records import Outline, Request
+from fairseq_styleeq.engines.records import Outline
+from fairseq_styleeq.engines.request import OPTIONS, Request
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.evaluation.literary.cache import Cache, code_fingerprint, digest, fingerprint
 from fairseq_styleeq.evaluation.literary.corpus import Corpus
@@ -18,7 +20,6 @@ from fairseq_styleeq.text.render import Piece, render
 from fairseq_styleeq.text.tokens import tokenize, words
 
 if TYPE_CHECKING:
-    from fairseq_styleeq.engines.slot import SlotEngine
     from fairseq_styleeq.tasks.decoding import CheckpointDecoder
 
 #: The outputs that Table 6 chooses among.
@@ -55,9 +56,9 @@ class BundleModel:
     given = "word-list counts"
 
     def __init__(self, name: str, folder: Path, corpus: Corpus, cache: Cache) -> None:
-        self.name, self._cache, self._bundle = name, cache, Bundle.open(folder)
-        if self._bundle.manifest["architecture"] != _OURS:
-            raise StyleEQError(f"{folder} is not a literary bundle; name one that was exported from {_OURS}")
+        self.name, self._cache, self._rewriter = name, cache, Rewriter(folder)
+        if "compose" not in Bundle.open(folder).manifest["requests"]:
+            raise StyleEQError(f"{folder} is not a literary bundle; name one that can compose")
         self.fingerprint = fingerprint(folder)
         self._key = [self.fingerprint, code_fingerprint("engines", "documents", "search", "controls", "text")]
         self.faithful = BundleMode(f"{name} faithful", self, Request(mode="faithful", seed=corpus.seed))
@@ -65,8 +66,10 @@ class BundleModel:
         self.siblings = BundleMode(f"{name} siblings", self, replace(self.free.request, siblings=CANDIDATES))
 
     def rewrite(self, rows: Sequence[Row], request: Request) -> list[list[str]]:
+        options = {option.name: getattr(request, attribute) for attribute, option in OPTIONS.items()}
+
         def compute(texts: list[str]) -> list[list[str]]:
-            return [[each.output, *each.alternatives] for each in self._engine.rewrite(texts, request)]
+            return [[each.output, *each.alternatives] for each in self._rewriter.rewrite(texts, **options)]
 
         settings = {**asdict(request), "keep": sorted(request.keep)}
         return self._cache.map([self._key, settings], [row["text"] for row in rows], compute)
@@ -75,18 +78,12 @@ class BundleModel:
         """Each text rebuilt from its content and word-list counts, without its style."""
 
         def compute(new: list[str]) -> list[str]:
-            return [each.output for each in self._engine.compose([outline(text) for text in new])]
+            return [each.output for each in self._rewriter.compose(map(outline, new), warn=False)]
 
         return self._cache.map([self._key, "compose"], texts, compute)
 
     def reconstruct(self, rows: Sequence[Row]) -> list[str]:
         return self.compose([row["text"] for row in rows])
-
-    @cached_property
-    def _engine(self) -> "SlotEngine":
-        from fairseq_styleeq.engines.slot import SlotEngine
-
-        return SlotEngine(self._bundle)
 
 
 @dataclass(frozen=True)

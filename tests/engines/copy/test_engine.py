@@ -1,8 +1,7 @@
 import pytest
 
+from fairseq_styleeq import Rewriter
 from fairseq_styleeq.controls.counting import count_words
-from fairseq_styleeq.engines.copy.engine import CopyEngine
-from fairseq_styleeq.engines.records import Request
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.tokens import words
 from tests.toy_bible import toy_bible
@@ -13,8 +12,8 @@ OLD = "Abel hath given the oil and the salt unto thee."
 
 @pytest.fixture
 def rewrite(tmp_path_factory):
-    engine = CopyEngine(toy_bible(tmp_path_factory).bundle())
-    return lambda *texts, style="old", **options: engine.rewrite(texts, Request(style=style, **options))
+    rewriter = Rewriter(toy_bible(tmp_path_factory).bundle().directory)
+    return lambda *texts, style="old", **options: rewriter.rewrite(texts, to=style, mode="free", **options)
 
 
 def test_each_style_comes_from_any_other(rewrite):
@@ -59,8 +58,7 @@ def test_alternatives_are_distinct(rewrite):
 
 
 def test_a_word_can_be_kept(rewrite):
-    assert " oil " in rewrite(VERSE, keep_words=("OIL",))[0].output
-    assert " has " in rewrite(VERSE, keep_words=("has",))[0].output
+    assert rewrite(VERSE, keep_words=("HAS",))[0].output == OLD.replace("hath", "has")
 
 
 @pytest.mark.parametrize("counts", [{"conjunction": 0}, {"determiner": "-1", "third_person": 0}])
@@ -75,7 +73,6 @@ def test_counts_out_of_reach_are_named_and_the_style_stays(rewrite):
     assert (result.output, result.unmet) == (OLD, ("conjunction",))
 
 
-@pytest.mark.parametrize("style", [None, "kjv"])
-def test_a_known_style_is_needed(rewrite, style):
+def test_a_known_style_is_needed(rewrite):
     with pytest.raises(StyleEQError, match="new, old, plain"):
-        rewrite(VERSE, style=style)
+        rewrite(VERSE, style="baroque")

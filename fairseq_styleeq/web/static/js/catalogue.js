@@ -50,7 +50,7 @@ export class Catalogue {
   }
 }
 
-const isVersion = (style) => style.modes.length === 1;
+const isVersion = (style) => !style.composes && !style.modes.includes("rewrite");
 
 function styleTitle(style) {
   if (Object.hasOwn(STYLE_TITLES, style.name)) return STYLE_TITLES[style.name];

@@ -1,0 +1,85 @@
+"""The guards, which stand between every engine and the user. Each checks that an output keeps one thing."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from fairseq_styleeq.controls.wordlists import CONTROLS
+from fairseq_styleeq.engines.guards import claims, content, marks, names
+from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
+from fairseq_styleeq.engines.guards.terms import Reading
+from fairseq_styleeq.engines.request import Request
+
+__all__ = ["Guards", "Reading"]
+
+#: Says whether an output, the second sentence, has spoilt something of its source.
+Guard = Callable[[Reading, Reading], object]
+
+_MEANING: dict[str, Guard] = {
+    "quantities": names.changes_quantities,
+    "names": names.changes_names,
+    "roles": names.reorders_names,
+    "negation": claims.changes_negation,
+    "conditions": claims.changes_condition,
+    "persons": claims.changes_persons,
+    "hearer": claims.changes_hearer,
+    "question": marks.changes_question,
+    "paired marks": marks.changes_pairs,
+    "speaker": marks.moves_speech,
+    "ending": marks.changes_ending,
+    "dropped clause": content.drops_clause,
+    "invented clause": content.invents_clause,
+    "repetition": content.repeats,
+}
+_PRONOUN_CONTROLS = frozenset(control.name for control in CONTROLS if control.group == "pronouns")
+_PRONOUNS = frozenset(word for control in CONTROLS if control.group == "pronouns" for word in control.words)
+
+
+class Guards:
+    """Those of one request. Free mode has only the ones that the user asks for.
+
+    Words are checked one by one unless the engine `vouches` for them, or the lexicon does not know the style.
+    """
+
+    def __init__(self, request: Request, *, vouches: bool) -> None:
+        self._guards: dict[str, Guard] = {}
+        if request.mode != "free":
+            self._guards |= _MEANING
+            if not vouches and request.style in (None, *shipped_lexicon().styles):
+                exchanges = shipped_lexicon().exchanges(request.style)
+                self._guards["lost word"] = partial(content.lost_words, exchanges=exchanges)
+                self._guards["invented word"] = partial(content.invented_words, exchanges=exchanges)
+        # A count that is set wins, over the meaning and over what is to be kept.
+        if "negation" in request.counts:
+            self._guards.pop("negation", None)
+        elif "negation" in request.keep:
+            self._guards["kept negation"] = _changes_negations
+        if (
+            "pronouns" in request.keep
+            and request.mode != "free"
+            and _PRONOUN_CONTROLS.isdisjoint(request.counts)
+        ):
+            self._guards["kept pronouns"] = _changes_pronouns
+        self._terms = [term_pattern(term) for term in request.keep_words]
+
+    def broken(self, source: Reading, output: Reading) -> str | None:
+        """The name of the first guard that `output` breaks."""
+        if any(len(term.findall(output.text)) < len(term.findall(source.text)) for term in self._terms):
+            return "kept word"
+        return next((name for name, guard in self._guards.items() if guard(source, output)), None)
+
+
+def term_pattern(term: str) -> re.Pattern[str]:
+    """Finds a term to keep, in any letter case and with either apostrophe."""
+    spelling = re.sub("['’]", "['’]", re.escape(" ".join(term.split())))
+    return re.compile(rf"(?<!\w){spelling}(?!\w)", re.IGNORECASE)
+
+
+def _changes_negations(source: Reading, output: Reading) -> bool:
+    return claims.negations(source) != claims.negations(output)
+
+
+def _changes_pronouns(source: Reading, output: Reading) -> bool:
+    before, after = (Counter(filter(_PRONOUNS.__contains__, each.norms)) for each in (source, output))
+    return before != after

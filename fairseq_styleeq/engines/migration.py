@@ -1,0 +1,16 @@
+"""Manifests of earlier releases, read as this release's. The files on disk stay as they are."""
+
+from typing import Any
+
+#: Version 1 did not say what a bundle serves, since its architecture settled that.
+_SERVED_IN_VERSION_1 = {
+    "styleeq_slot": ["counts", "siblings", "compose", "learn-texts"],
+    "styleeq_copy": ["learn-pairs"],
+}
+
+
+def migrated(manifest: dict[str, Any]) -> dict[str, Any]:
+    if manifest["format_version"] == 1:
+        requests = _SERVED_IN_VERSION_1.get(str(manifest.get("architecture")), [])
+        manifest = manifest | {"format_version": 2, "modes": ["faithful", "free"], "requests": requests}
+    return manifest

@@ -1,0 +1,49 @@
+"""What an engine is asked, and what it proposes. docs/code.md says how to add one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from fairseq_styleeq.engines.records import Choice, Outline, Rewrite
+from fairseq_styleeq.engines.request import Request
+
+
+class Brief(NamedTuple):
+    """A plain, single-spaced sentence, and the counts that its output should have.
+
+    A private-use character stands for each stretch that is not prose, and must come back in its place.
+    """
+
+    text: str
+    counts: Mapping[str, int] = {}
+
+
+class Candidate(NamedTuple):
+    """An output that the guards have yet to judge."""
+
+    text: str
+    choices: tuple[Choice, ...] = ()
+
+
+#: Gives each brief its candidates, best first. They are read only until enough have passed.
+Attempt = Callable[[Sequence[Brief]], Sequence[Iterable[Candidate]]]
+
+
+class Engine(Protocol):
+    """Runs one kind of bundle, which its constructor is given."""
+
+    #: Whether it changes only words that are listed as meaning the same, so that no guard need check them.
+    vouches_for_words: bool
+
+    def attempts(self, request: Request) -> Sequence[Attempt]:
+        """Ways to propose, in order. Each gets only the sentences that those before it left wanting.
+
+        The style of `request` is spelt as the bundle spells it, and its mode is one that the bundle serves.
+        """
+
+
+class Composer(Engine, Protocol):
+    """The engine of a bundle that serves the request `compose`."""
+
+    def compose(self, outlines: Sequence[Outline]) -> list[Rewrite]: ...

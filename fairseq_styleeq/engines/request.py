@@ -1,0 +1,134 @@
+"""A request's options, declared once. The command line, Python and the page's schema all read `OPTIONS`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
+
+from fairseq_styleeq.controls.counting import check_settings, parse_settings
+from fairseq_styleeq.errors import StyleEQError, unknown_name
+
+#: From the one that goes furthest while it keeps the meaning, to the one that need not keep it.
+MODES = ("rewrite", "faithful", "free")
+KEEPS = ("negation", "pronouns", "dialogue")
+MAX_ALTERNATIVES = 64
+
+
+class Option(NamedTuple):
+    """`name` is the keyword in Python and JSON. An option without a `flag` is not on the command line."""
+
+    name: str
+    flag: str | None
+    kind: Literal["name", "number", "integer", "switch", "names", "terms", "counts"]
+    metavar: str
+    help: str
+    choices: tuple[str, ...] = ()
+    bounds: tuple[int, int] | None = None
+
+    def checked(self, value: Any) -> Any:
+        """`value` as a request holds it. Names may be parted by commas, and counts written as NAME=N."""
+        if self.kind == "counts":
+            return check_settings(value) if isinstance(value, Mapping) else parse_settings(value)
+        if self.kind in ("names", "terms"):
+            items = [value] if isinstance(value, str) else list(value)
+            if self.kind == "terms":
+                return tuple(term for term in items if term.strip())
+            return frozenset(map(self._chosen, " ".join(items).lower().replace(",", " ").split()))
+        if self.bounds and not self.bounds[0] <= value <= self.bounds[1]:
+            least, most = self.bounds
+            raise StyleEQError(f"{self._spoken} is {value}; give a number from {least} to {most}")
+        return self._chosen(value) if self.choices else value
+
+    @property
+    def _spoken(self) -> str:
+        return self.name.replace("_", "-")
+
+    def _chosen(self, name: str) -> str:
+        if name not in self.choices:
+            raise unknown_name("thing to keep" if self.name == "keep" else self._spoken, name, self.choices)
+        return name
+
+
+def _option(default: Any, *description: Any, **limits: Any) -> Any:
+    metadata = {"option": Option(*description, **limits)}
+    return field(default_factory=lambda: default, metadata=metadata)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """How to rewrite each sentence. A `mode` or a `strength` of None is the style's default.
+
+    In `counts`, an integer is a count and a string with a sign is a change.
+    """
+
+    style: str | None = _option(None, "to", "--to", "name", "STYLE", "the style; see `styleeq styles`")
+    mode: str | None = _option(
+        None,
+        "mode",
+        "--mode",
+        "name",
+        "MODE",
+        "rewrite writes the whole sentence, and faithful changes words; both keep the meaning. "
+        "free is the papers' own method, and may change it. Each style has its default",
+        choices=MODES,
+    )
+    strength: float | None = _option(
+        None, "strength", "--strength", "number", "0..1", "how much to change; 0 is nothing", bounds=(0, 1)
+    )
+    counts: Mapping[str, int | str] = _option(
+        {},
+        "counts",
+        "--set",
+        "counts",
+        "NAME=N",
+        "a count for each sentence, or with +N or -N a change to it",
+    )
+    keep: frozenset[str] = _option(
+        frozenset(),
+        "keep",
+        "--keep",
+        "names",
+        "KINDS",
+        f"leave alone any of {','.join(KEEPS)}",
+        choices=KEEPS,
+    )
+    keep_words: tuple[str, ...] = _option(
+        (), "keep_words", "--keep-word", "terms", "TERM", "leave a term alone"
+    )
+    n_best: int = _option(
+        1, "n_best", "--n-best", "integer", "K", "up to K outputs a sentence", bounds=(1, MAX_ALTERNATIVES)
+    )
+    siblings: int = _option(
+        0,
+        "siblings",
+        "--siblings",
+        "integer",
+        "N",
+        "in free mode, take the counts from N sentences of the target style, as the StyleEQ paper does",
+        bounds=(0, MAX_ALTERNATIVES),
+    )
+    seed: int = _option(0, "seed", "--seed", "integer", "N", "for the choice of siblings")
+    choices: bool = _option(False, "choices", None, "switch", "", "find other wordings of each changed place")
+
+    def __post_init__(self) -> None:
+        for attribute, option in OPTIONS.items():
+            if (value := getattr(self, attribute)) is not None:
+                object.__setattr__(self, attribute, option.checked(value))
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Request:
+        """The request that a user's options make. One that is None has its default."""
+        attributes = {option.name: attribute for attribute, option in OPTIONS.items()}
+        if unknown := options.keys() - attributes.keys():
+            raise TypeError(f"unknown option {min(unknown)!r}; choose from: {', '.join(attributes)}")
+        request = cls(**{attributes[name]: value for name, value in options.items() if value is not None})
+        if request.style is None and not request.counts:
+            raise StyleEQError("nothing is asked for; give a style with --to, or counts with --set")
+        if request.siblings and request.mode != "free":
+            raise StyleEQError("siblings are for free mode only; add --mode free")
+        return request
+
+
+#: By the attribute of `Request` that holds each.
+OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Request)}

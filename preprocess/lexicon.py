@@ -1,0 +1,30 @@
+"""The tables in pairs/ to the guards' lexicon, which is a file of the package. Run it after adding pairs."""
+
+import argparse
+import json
+from pathlib import Path
+
+from fairseq_styleeq.corpora import bible, prose_recipe
+from fairseq_styleeq.corpora.exchanges import learn_lexicon
+from fairseq_styleeq.engines.guards.lexicon import LEXICON_FILE
+
+#: The other kinds are these turned round, or mixed.
+CLOSE, LOOSE = ("modern", "plain", "edits"), ("books-back", "verses")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pairs", type=Path, help="the project's pairs folder")
+    parser.add_argument("bibles", type=Path, help="a folder of Bible versions, with the KJV and the WEB")
+    args = parser.parse_args()
+    kinds = prose_recipe.read_pairs(args.pairs, bible.read_versions(args.bibles))["train"]
+    close, loose = (
+        [(pair.source, pair.target) for kind in each for pair in kinds[kind]] for each in (CLOSE, LOOSE)
+    )
+    lexicon = learn_lexicon(close, loose, sorted({*prose_recipe.DESCRIPTIONS, *bible.DESCRIPTIONS}))
+    LEXICON_FILE.write_text(json.dumps(lexicon, indent=0, ensure_ascii=False) + "\n", "utf-8")
+    print(f"{len(lexicon['exchanges']):,} terms have exchanges, from {len(close) + len(loose):,} pairs")
+
+
+if __name__ == "__main__":
+    main()

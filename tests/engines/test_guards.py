@@ -1,0 +1,100 @@
+import pytest
+
+from fairseq_styleeq.engines.guards import Guards, Reading
+from fairseq_styleeq.engines.request import Request
+
+
+def broken(source, output, *, vouches=False, **options):
+    request = Request(**{"style": "kjv", "mode": "rewrite"} | options)
+    return Guards(request, vouches=vouches).broken(Reading(source), Reading(output))
+
+
+@pytest.mark.parametrize(
+    ("guard", "source", "output"),
+    [
+        ("quantities", "Please reply by 5 May.", "Please reply by May."),
+        ("quantities", "The city has two million people.", "The city hath two people."),
+        ("quantities", "She is twenty-three.", "She is twenty."),
+        ("quantities", "It costs $5.", "It costs 5."),
+        ("quantities", "Cut 3 of the 4 ropes.", "Cut 4 of the 3 ropes."),
+        ("quantities", "See cf. Fig. 3.", "See cf: Fig. 3."),
+        ("quantities", "Write to ann@x.org now.", "Write to ann@y.org now."),
+        ("quantities", "He said 你好 to me.", "He said 你 to me."),
+        ("names", "Please reply by 5 May.", "Please reply by 5."),
+        ("names", "Will Smith has met Grace.", "And Smith hath met Grace."),
+        ("names", "Maybe Baby was a hit.", "Perhaps Baby was a hit."),
+        ("names", "My favourite film is Don't Look Up.", "My favourite film is Do Not Look Up."),
+        ("names", "She read Lord of the Flies.", "She read Lord of Flies."),
+        ("names", "Okonkwo left.", "Okonko left."),
+        ("names", "The city has many people.", "The city hath many people of Israel."),
+        ("roles", "Then Tom hit Maya.", "Then Maya hit Tom."),
+        ("negation", "Emma doesn't love him any more.", "Emma loveth him any more."),
+        ("negation", "He never came.", "He came."),
+        ("negation", "She left without a coat.", "She left with a coat."),
+        ("negation", "Neither dog barked.", "Each dog barked."),
+        ("negation", "He came.", "He came not."),
+        ("negation", "She did not stay, but he went home.", "She did stay, but he went not home."),
+        ("conditions", "Unless you pay, we will cancel.", "If thou pay, we will cancel."),
+        ("conditions", "If it rains, we stay.", "It raineth, and we stay."),
+        ("persons", "I am tired.", "Am tired."),
+        ("persons", "He blamed himself.", "I blamed myself."),
+        ("persons", "She was told.", "She was told by him."),
+        ("hearer", "You are late.", "Ye are late."),
+        ("hearer", "You left your coat.", "Thou didst leave your coat."),
+        ("question", "Is it late?", "It is late."),
+        ("paired marks", '"Go," he said.', "Go, he said."),
+        ("paired marks", "It is (mostly) done.", "It is mostly done."),
+        ("speaker", '"Go home," she said, "now."', '"Go," she said, "home now."'),
+        ("ending", "It was late.", "It was late,"),
+        ("dropped clause", "The rain stopped, the wind fell, and birds sang loudly.", "The rain stopped."),
+        ("invented clause", "It rained.", "It rained, and great floods covered every field."),
+        ("repetition", "The door was open.", "The door was was open."),
+        ("repetition", "He ran to the gate at once.", "He ran to the gate, to the gate at once."),
+        ("lost word", "Back up your photos.", "Restore thy photos."),
+        ("lost word", "Take 2 tablets.", "Take 2 tables."),
+        ("lost word", "You may pay today.", "Thou must pay today."),
+        ("lost word", "We left before the storm.", "We left after the storm."),
+        ("invented word", "The door was open.", "The rusty door was open."),
+    ],
+)
+def test_a_fault_is_named(guard, source, output):
+    assert broken(source, output) == guard
+
+
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [
+        ("Emma doesn't love him any more.", "Emma loveth him no more."),
+        ("Unless you pay, we will cancel the order.", "Except thou pay, we will cancel the order."),
+        ("If it rains, we will stay.", "Should it rain, we shall remain."),
+        ("I can't come on Tuesday.", "I am unable to come upon Tuesday."),
+        ("Please send the file.", "Send the file, I pray thee."),
+        ("You both are late.", "Ye both are late."),
+        ("Let's go.", "Let us go."),
+        ("Maybe it's Tom's.", "Perhaps it is Tom's."),
+        ("When Maya came, we left.", "When Maya came, we departed."),
+        ("She didn't eat or sleep.", "She neither did eat nor sleep."),
+        ('"I\'m scared," Danny said.', '"I am afraid," said Danny.'),
+        ("And he said, Let there be light.", "And he said, let there be light."),
+    ],
+)
+def test_a_good_rewrite_passes(source, output):
+    assert broken(source, output) is None
+
+
+def test_words_go_unchecked_where_the_lexicon_cannot_judge():
+    source, output = "The door was open.", "The hatch was agape."
+    assert broken(source, output) == "lost word"
+    assert broken(source, output, style="pirate") is broken(source, output, vouches=True) is None
+
+
+def test_what_the_user_keeps_stays_as_it_is():
+    assert broken("I can't come.", "I am unable to come.", keep="negation") == "kept negation"
+    assert broken("I can't come.", "I cannot come.", keep="negation") is None
+    assert broken("You came.", "Thou camest.", keep="pronouns") == "kept pronouns"
+    assert broken("I am scared.", "I am afraid.", keep_words="Scared") == "kept word"
+
+
+def test_setting_negation_may_change_that_and_nothing_else():
+    assert broken("I can't go.", "I can go.", counts={"negation": 0}) is None
+    assert broken("I can't go.", "He can go.", counts={"negation": 0}) == "persons"
