@@ -16,6 +16,8 @@ from fairseq_styleeq.text.passages import Passage
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
 #: What to look for in a folder of texts.
 SUFFIXES = (".txt", ".text", *MARKDOWN_SUFFIXES, ".epub", ".docx")
+#: The formats that can be asked for by name, whatever a file is called.
+FORMATS = ("text", "markdown")
 _ZIP = b"PK\x03\x04"
 
 
@@ -34,7 +36,7 @@ class Document(Protocol):
 class TextDocument:
     """Plain text or Markdown, streamed, and written back in the encoding that it came in."""
 
-    def __init__(self, stream: io.BufferedReader, *, name: str) -> None:
+    def __init__(self, stream: io.BufferedReader, *, name: str, format: str | None = None) -> None:
         self._size = 0
         if stream.seekable():
             start = stream.tell()
@@ -43,6 +45,8 @@ class TextDocument:
         self._name = name
         suffix = PurePath(name).suffix.lower()
         self._markdown = suffix in MARKDOWN_SUFFIXES if suffix in SUFFIXES else None
+        if format is not None:
+            self._markdown = format == "markdown"
         self._characters = 0
 
     @property
@@ -98,13 +102,15 @@ class _Book:
         )
 
 
-def open_document(stream: io.BufferedReader, *, name: str) -> Document:
-    """Content decides between text, DOCX and EPUB; `name` only between plain text and Markdown."""
+def open_document(stream: io.BufferedReader, *, name: str, format: str | None = None) -> Document:
+    """Content decides between text, DOCX and EPUB; `format`, or else `name`, between the kinds of text."""
+    if format is not None and format not in FORMATS:
+        raise StyleEQError(f"there is no input format {format!r}; choose from {', '.join(FORMATS)}")
     head = stream.peek(len(_ZIP))
     if not head and PurePath(name).suffix.lower() in (".docx", ".epub"):
         raise StyleEQError(f"{name} is an empty file; save or download it again")
     if not head.startswith(_ZIP):
-        return TextDocument(stream, name=name)
+        return TextDocument(stream, name=name, format=format)
     from fairseq_styleeq.text.formats.archives import Archive
     from fairseq_styleeq.text.formats.docx import DocxDocument
     from fairseq_styleeq.text.formats.epub import epub_paragraphs
