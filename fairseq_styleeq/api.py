@@ -75,10 +75,7 @@ class Rewriter:
         self, passages: Iterable[Passage], *, batch_size: int = BATCH_SENTENCES, **options: Any
     ) -> Iterator[Transfer]:
         """`stream`, without its warning, for a document that `text.readers.open_document` has opened."""
-        request, bundle = self.catalogue.route(Request.of(options))
-        return rewrite_passages(
-            passages, lambda: self.catalogue.engine(bundle), request, batch_size=batch_size
-        )
+        return rewrite_passages(passages, self.catalogue.route(Request.of(options)), batch_size=batch_size)
 
     def rewrite(self, sentences: Iterable[str], **options: Any) -> list[Rewrite]:
         """One record for each of the plain `sentences`, in which nothing is taken for markup."""
@@ -93,7 +90,7 @@ class Rewriter:
 
     def count_passages(self, passages: Iterable[Passage], *, parse: bool = True) -> Iterator[Counted]:
         """`controls` as a stream, for an opened document."""
-        sentences = count_passages(passages)
+        sentences = count_passages(passages, shape=True)
         while batch := list(islice(sentences, BATCH_SENTENCES)):
             yield from self._parsed(batch) if parse else batch
 

@@ -8,8 +8,8 @@ from fairseq_styleeq.corpora import bible, prose_recipe
 from fairseq_styleeq.corpora.exchanges import learn_lexicon
 from fairseq_styleeq.engines.guards.lexicon import LEXICON_FILE
 
-#: The other kinds are these turned round, or mixed.
-CLOSE, LOOSE = ("modern", "plain", "edits"), ("books-back", "verses")
+#: The kinds of close pairs, loose pairs and edits. The other kinds are these turned round, or mixed.
+KINDS = (("modern",), ("plain", "books-back", "verses"), ("edits",))
 
 
 def main() -> None:
@@ -18,12 +18,12 @@ def main() -> None:
     parser.add_argument("bibles", type=Path, help="a folder of Bible versions, with the KJV and the WEB")
     args = parser.parse_args()
     kinds = prose_recipe.read_pairs(args.pairs, bible.read_versions(args.bibles))["train"]
-    close, loose = (
-        [(pair.source, pair.target) for kind in each for pair in kinds[kind]] for each in (CLOSE, LOOSE)
+    close, loose, edits = (
+        [(pair.source, pair.target) for kind in each for pair in kinds[kind]] for each in KINDS
     )
-    lexicon = learn_lexicon(close, loose, sorted({*prose_recipe.DESCRIPTIONS, *bible.DESCRIPTIONS}))
+    lexicon = learn_lexicon(close, loose, edits, sorted({*prose_recipe.DESCRIPTIONS, *bible.DESCRIPTIONS}))
     LEXICON_FILE.write_text(json.dumps(lexicon, indent=0, ensure_ascii=False) + "\n", "utf-8")
-    print(f"{len(lexicon['exchanges']):,} terms have exchanges, from {len(close) + len(loose):,} pairs")
+    print(f"{len(lexicon['exchanges']):,} terms have exchanges")
 
 
 if __name__ == "__main__":

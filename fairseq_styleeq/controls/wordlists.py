@@ -84,8 +84,15 @@ CONTROLS = (
     _listed("punctuation", "joints", "punctuation marks inside the sentence", ", ; : -- ("),
 )
 
+#: These are not the paper's, and `controls/shape.py` counts them.
+SHAPE_CONTROLS = (
+    Control("words", "shape", "words in the longest sentence", "a long sentence is split"),
+    Control("passive", "shape", "verbs in the passive", "it [was written] by her"),
+)
+
 NAMES = tuple(control.name for control in CONTROLS)
-_BY_NAME = dict(zip(NAMES, CONTROLS, strict=True))
+SHAPE_NAMES = frozenset(control.name for control in SHAPE_CONTROLS)
+_BY_NAME = {control.name: control for control in (*CONTROLS, *SHAPE_CONTROLS)}
 #: The controls that need a parser, and those that word lists settle.
 PARSE_CONTROLS = tuple(control for control in CONTROLS if control.label)
 WORD_CONTROLS = tuple(control for control in CONTROLS if not control.label)
@@ -97,7 +104,7 @@ LISTED = {word: control.name for control in CONTROLS for word in control.words}
 def find_control(name: str) -> Control:
     """The control called `name`, in any letter case."""
     if name.lower() not in _BY_NAME:
-        raise unknown_name("control", name, NAMES)
+        raise unknown_name("control", name, _BY_NAME)
     return _BY_NAME[name.lower()]
 
 

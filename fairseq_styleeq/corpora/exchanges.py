@@ -18,6 +18,7 @@ _ROUNDS = 5
 _LEAST_USES, _LEAST_SHARE = 0.45, 0.03
 #: A term is light if it is added or dropped with no exchange this often, and in this share of its pairs.
 _LIGHT_USES, _LIGHT_SHARE = 25, 0.06
+_JOINT_USES = 4  # the edits are far fewer
 _LEAST_COMMON_USES = 2
 #: However often these come and go in the pairs, each can turn a sentence round.
 _WEIGHTY = frozenset(
@@ -29,11 +30,10 @@ _WEIGHTY = frozenset(
 
 #: The terms that only one side of a pair has, and those that only the other has.
 Residue = tuple[list[str], list[str]]
+Pairs = Sequence[tuple[str, str]]
 
 
-def learn_lexicon(
-    close: Sequence[tuple[str, str]], loose: Sequence[tuple[str, str]], styles: Iterable[str]
-) -> dict[str, Any]:
+def learn_lexicon(close: Pairs, loose: Pairs, edits: Pairs, styles: Iterable[str]) -> dict[str, Any]:
     """What a `Lexicon` stores. `close` pairs are restyled word by word, and `loose` ones are paraphrases."""
     lower_case = Counter(
         word for pair in (*close, *loose) for word in {word for text in pair for word in _lower_case(text)}
@@ -41,6 +41,8 @@ def learn_lexicon(
     residues = [_residue(*pair) for pair in close]
     exchanges = _exchanges(residues)
     paraphrases = _exchanges([_residue(*pair) for pair in loose])
+    both_ways = [_residue(*pair[::step]) for pair in edits for step in (1, -1)]
+    edited = _exchanges(both_ways)
     sources, targets = zip(*close, strict=True)
     return {
         "styles": " ".join(styles),
@@ -49,6 +51,8 @@ def learn_lexicon(
         "dropped": _light(residues, sources, exchanges),
         "exchanges": _stored(exchanges),
         "paraphrases": _stored(paraphrases),
+        "edits": _stored(edited),
+        "joints": _light(both_ways, (text for pair in edits for text in pair), edited, least=_JOINT_USES),
     }
 
 
@@ -61,13 +65,19 @@ def _residue(source: str, target: str) -> Residue:
     return list(before - after), list(after - before)
 
 
-def _light(residues: Sequence[Residue], texts: Iterable[str], exchanges: Mapping[str, set[str]]) -> str:
+def _light(
+    residues: Sequence[Residue],
+    texts: Iterable[str],
+    exchanges: Mapping[str, set[str]],
+    *,
+    least: int = _LIGHT_USES,
+) -> str:
     """The terms of `texts` that often have no exchange on the other side."""
     seen = Counter(term for text in texts for term in content(Reading(text)))
     alone = Counter(
         term for terms, others in residues for term in terms if exchanges[term].isdisjoint(others)
     )
-    light = {term for term, uses in alone.items() if uses >= max(_LIGHT_USES, _LIGHT_SHARE * seen[term])}
+    light = {term for term, uses in alone.items() if uses >= max(least, _LIGHT_SHARE * seen[term])}
     return " ".join(sorted(light - _WEIGHTY))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import permutations
 from pathlib import Path
 
+from fairseq_styleeq.controls.narrators import NARRATORS
 from fairseq_styleeq.corpora.bible import Version, verse_pairs
 from fairseq_styleeq.corpora.literary import seeded_hash, split_of_sentence
 from fairseq_styleeq.corpora.rewriting import Pair
@@ -30,6 +31,7 @@ SHARES = {
     "modern-same": 0.04,
     "plain": 1.5,
     "edits": 1.5,
+    "edits-back": 0.5,
     "books": 0.05,
     "books-back": 0.1,
     "verses": 0.02,
@@ -39,7 +41,7 @@ SHARES = {
 _EDITS = {
     "split": {"words": -1},
     "active": {"passive": -1},
-    **{name: {name: 1} for name in ("she", "he", "they")},
+    **{name: {name: 1} for name in NARRATORS},
 }
 _LONGEST_VERSE = 30  # words
 _ONE_VALID_IN = 100
@@ -88,6 +90,9 @@ def _written(folder: Path) -> Iterator[tuple[str, str, Pair]]:
     for row in _rows(folder, "edits/*.tsv"):
         changes = _EDITS.get(row["edit"]) or {row["edit"][:-2]: int(row["edit"][-2:])}
         yield "edits", row["source"], Pair(SAME_STYLE, row["source"], row["target"], changes)
+        if row["source"] != row["target"] and row["edit"] not in NARRATORS and "words" not in changes:
+            undone = {name: -change for name, change in changes.items()}
+            yield "edits-back", row["source"], Pair(SAME_STYLE, row["target"], row["source"], undone)
 
 
 def _books(folder: Path) -> Iterator[tuple[str, str, Pair]]:

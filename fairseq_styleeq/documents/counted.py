@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from fairseq_styleeq.controls.counting import count_words
+from fairseq_styleeq.controls.shape import count_shape
 from fairseq_styleeq.controls.wordlists import LISTED, PARSE_CONTROLS
 from fairseq_styleeq.text.passages import Passage, View
 from fairseq_styleeq.text.tokens import tokenize
@@ -29,8 +30,8 @@ class Counted:
         return {"text": self.text, "content": list(self.content), "counts": dict(self.counts)}
 
 
-def count_passages(passages: Iterable[Passage]) -> Iterator[Counted]:
-    """Each sentence with its word-list counts."""
+def count_passages(passages: Iterable[Passage], *, shape: bool = False) -> Iterator[Counted]:
+    """Each sentence with its word-list counts, and with `shape` its length and passives."""
     for passage in passages:
         if passage.prose:
             view = View(passage)
@@ -41,7 +42,7 @@ def count_passages(passages: Iterable[Passage]) -> Iterator[Counted]:
                     text,
                     tokens=tuple(token.text for token in tokens),
                     content=tuple(token.text for token in tokens if token.norm not in LISTED),
-                    counts=count_words(token.norm for token in tokens),
+                    counts=count_words(token.norm for token in tokens) | (count_shape(text) if shape else {}),
                 )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fairseq_styleeq.controls.counting import check_settings
+from fairseq_styleeq.controls.wordlists import SHAPE_NAMES
 from fairseq_styleeq.documents.rewriting import MAX_SENTENCE_WORDS
 from fairseq_styleeq.engines.records import Outline
 from fairseq_styleeq.errors import StyleEQError
@@ -30,7 +31,8 @@ def check_outline(record: Any) -> Outline:
     if not (style is None or isinstance(style, str)):
         raise StyleEQError(f"the style {style!r} is not a name; see `styleeq styles`")
     given = {str(name): _whole(value) for name, value in counts.items() if value is not None}
-    checked = check_settings(given)
+    # `controls` gives the counts of shape too, which follow from the others.
+    checked = {name: value for name, value in check_settings(given).items() if name not in SHAPE_NAMES}
     if changes := [name for name, value in checked.items() if isinstance(value, str)]:
         raise StyleEQError(f"{changes[0]} is a change, but there is no source to change; give a count")
     return Outline(words, {name: int(value) for name, value in checked.items()}, style or None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,9 +11,8 @@ from fairseq_styleeq.documents.choosing import choose
 from fairseq_styleeq.documents.dialogue import speech_spans
 from fairseq_styleeq.documents.language import is_foreign
 from fairseq_styleeq.documents.units import Sentence, Unit
-from fairseq_styleeq.engines.protocol import Engine
+from fairseq_styleeq.engines.protocol import Route
 from fairseq_styleeq.engines.records import Rewrite
-from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.text.passages import Edit, Passage, View, apply_edits
 
 BATCH_SENTENCES = 256
@@ -78,13 +77,9 @@ class _Job(NamedTuple):
 
 
 def rewrite_passages(
-    passages: Iterable[Passage],
-    engine: Callable[[], Engine],
-    request: Request,
-    *,
-    batch_size: int = BATCH_SENTENCES,
+    passages: Iterable[Passage], route: Route, *, batch_size: int = BATCH_SENTENCES
 ) -> Iterator[Transfer]:
-    """The parts of the rewritten document. `engine` is called only if some sentence needs one."""
+    """The parts of the rewritten document. An engine is loaded only if some sentence needs it."""
     summary = Summary()
     pending: list[str] = []  # the raw text from `written` to `read`
     jobs: list[_Job] = []
@@ -92,7 +87,7 @@ def rewrite_passages(
 
     def flush(*, whole: bool) -> Transfer:
         nonlocal written
-        sentences = _run(jobs, engine, request)
+        sentences = _run(jobs, route)
         for sentence in sentences:
             summary.add(sentence.rewrite)
             summary.stayed += sentence.stayed is not None and not sentence.rewrite.unmet
@@ -106,9 +101,9 @@ def rewrite_passages(
 
     for passage in passages:
         pending.append(passage.raw)
-        if not _is_idle(request) and not request.counts and passage.raw.strip():
+        if route.engine and not route.request.controls and passage.raw.strip():
             summary.expects_changes = True
-        for job in _jobs(passage, request, summary, offset=read):
+        for job in _jobs(passage, route, summary, offset=read):
             jobs.append(job)
             if len(jobs) >= batch_size:
                 yield flush(whole=False)
@@ -118,22 +113,21 @@ def rewrite_passages(
     yield flush(whole=True)
 
 
-def _is_idle(request: Request) -> bool:
-    return request.strength == 0 and not request.counts
-
-
-def _jobs(passage: Passage, request: Request, summary: Summary, *, offset: int) -> Iterator[_Job]:
+def _jobs(passage: Passage, route: Route, summary: Summary, *, offset: int) -> Iterator[_Job]:
     if not passage.prose:
         return
     view = View(passage)
     spans = view.sentences()
-    speeches = speech_spans(view.text) if "dialogue" in request.keep else []
+    hides_speech = "dialogue" in route.request.keep
+    speeches = speech_spans(view.text) if hides_speech or route.request.narrator else []
     typography = passage.typography.updated(view.text)
     # A short sentence says little about its language; its paragraph says more.
     in_foreign_paragraph = len(spans) > 1 and is_foreign(view.text)
     for span in spans:
-        unit = Unit(view, span, speeches=speeches, typography=typography, offset=offset)
-        needs_engine = unit.has_words and not _is_idle(request)
+        unit = Unit(
+            view, span, speeches=speeches, hides_speech=hides_speech, typography=typography, offset=offset
+        )
+        needs_engine = unit.has_words and bool(route.engine or route.editor)
         if needs_engine and is_foreign(unit.prompt, presumed=in_foreign_paragraph):
             summary.foreign += 1
             needs_engine = False
@@ -143,8 +137,7 @@ def _jobs(passage: Passage, request: Request, summary: Summary, *, offset: int) 
         yield _Job(unit, needs_engine)
 
 
-def _run(jobs: Sequence[_Job], engine: Callable[[], Engine], request: Request) -> list[Sentence]:
-    asked = [job.unit for job in jobs if job.needs_engine]
-    rewritten = iter(choose(asked, engine(), request) if asked else ())
-    unchanged = iter(choose([job.unit for job in jobs if not job.needs_engine], None, request))
+def _run(jobs: Sequence[_Job], route: Route) -> list[Sentence]:
+    rewritten = iter(choose([job.unit for job in jobs if job.needs_engine], route))
+    unchanged = iter(choose([job.unit for job in jobs if not job.needs_engine], Route(route.request)))
     return [next(rewritten if job.needs_engine else unchanged) for job in jobs]

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 from fairseq_styleeq.controls.counting import count_words
-from fairseq_styleeq.engines.guards import Reading
 from fairseq_styleeq.engines.protocol import Candidate
 from fairseq_styleeq.engines.records import Choice, Rewrite
 from fairseq_styleeq.text.edits import changes, find_edits
@@ -44,6 +43,20 @@ class Sentence:
     stayed: str | None = None
 
 
+class Narration(NamedTuple):
+    """`text` has a placeholder for each speech, and `speeches` what was said, by the placeholder's code."""
+
+    text: str
+    speeches: Mapping[int, str]
+
+    def with_speech(self, output: str) -> str:
+        return output.translate(self.speeches)
+
+
+def _spare_placeholders(text: str) -> Iterator[str]:
+    return (chr(code) for code in count(_FIRST_PLACEHOLDER) if chr(code) not in text)
+
+
 class Unit:
     """A sentence, and the `prompt` that an engine gets for it.
 
@@ -52,17 +65,26 @@ class Unit:
     """
 
     def __init__(
-        self, view: View, span: Span, *, speeches: Sequence[Span], typography: Typography, offset: int
+        self,
+        view: View,
+        span: Span,
+        *,
+        speeches: Sequence[Span],
+        hides_speech: bool,
+        typography: Typography,
+        offset: int,
     ) -> None:
         self._view, self._span, self._typography, self._offset = view, span, typography, offset
         self.source = view.text[slice(*span)]
         speeches = self._own(speeches)
-        spoken = [_SPOKEN_WORDS.search(self.source, *speech) for speech in speeches]
-        self._hidden = merge_spans(self._own(view.protected) + [match.span() for match in spoken if match])
-        self._locked = self._hidden + speeches
+        self._spoken = [
+            match.span() for each in speeches if (match := _SPOKEN_WORDS.search(self.source, *each))
+        ]
+        self._hidden = merge_spans(self._own(view.protected) + self._spoken * hides_speech)
+        self._locked = self._hidden + speeches * hides_speech
         if not self.source.isascii():
             self._locked += [match.span() for match in EMOJI.finditer(self.source)]
-        spare = (chr(code) for code in count(_FIRST_PLACEHOLDER) if chr(code) not in self.source)
+        spare = _spare_placeholders(self.source)
         self._placeholders = [Edit(start, end, next(spare)) for start, end in self._hidden]
         self.prompt = apply_edits(self.source, self._placeholders)
         self._in_capitals = self.prompt.isupper() and len(self.prompt.lower()) == len(self.prompt) > 2
@@ -74,10 +96,14 @@ class Unit:
         """Whether anything is left for an engine to work on."""
         return bool(_LETTER.search(self.prompt))
 
-    @cached_property
-    def reading(self) -> Reading:
-        """The prompt, as the guards read it."""
-        return Reading(self.prompt)
+    def narration(self) -> Narration:
+        """The prompt without its speech."""
+        spoken = merge_spans((self._in_prompt(start), self._in_prompt(end)) for start, end in self._spoken)
+        stand_ins = [
+            Edit(*span, spare) for span, spare in zip(spoken, _spare_placeholders(self.prompt), strict=False)
+        ]
+        speeches = {ord(placeholder): self.prompt[start:end] for start, end, placeholder in stand_ins}
+        return Narration(apply_edits(self.prompt, stand_ins), speeches)
 
     def unhidden(self, counts: Mapping[str, int]) -> Mapping[str, int]:
         """The counts to ask of the prompt, so that the whole sentence has `counts`."""
@@ -145,6 +171,9 @@ class Unit:
 
     def _in_case(self, text: str) -> str:
         return text.upper() if self._in_capitals else text
+
+    def _in_prompt(self, place: int) -> int:
+        return place - sum(min(place, right) - left - 1 for left, right in self._hidden if left < place)
 
     def _in_source(self, edit: Edit) -> Edit:
         """An edit of the prompt as one of the source."""

@@ -7,12 +7,14 @@ import os
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import cast
 
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.protocol import Engine
+from fairseq_styleeq.engines.protocol import Editor, Engine, Route
 from fairseq_styleeq.engines.records import Style
-from fairseq_styleeq.engines.request import MODES, Request
+from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 
 #: A style's default is the first mode of the first of these that has it.
@@ -25,6 +27,7 @@ _ENGINES = {
 }
 #: What a bundle can serve besides its styles, and what each is called in a message.
 REQUESTS = {
+    "edit": "make edits",
     "counts": "set counts with no style",
     "siblings": "take counts from siblings",
     "compose": "compose from content words",
@@ -63,10 +66,11 @@ class Catalogue:
             raise unknown_name("style", style, self.styles)
         return [bundle for bundle in known if request in (None, *bundle.manifest["requests"])]
 
-    def modes(self, style: str | None) -> list[str]:
+    def modes(self, style: str) -> list[str]:
         """The modes of `style`, its default first."""
-        bundles = self.bundles(style, request=None if style else "counts")
-        return list(dict.fromkeys(mode for bundle in bundles for mode in bundle.manifest["modes"]))
+        return list(
+            dict.fromkeys(mode for bundle in self.bundles(style) for mode in bundle.manifest["modes"])
+        )
 
     def find(
         self, style: str | None, *, mode: str | None = None, request: str | None = None
@@ -75,10 +79,10 @@ class Catalogue:
         for bundle in self.bundles(style, request=request):
             if mode in (None, *bundle.manifest["modes"]):
                 return style and _spelt(bundle, style), bundle
-        modes = sorted(self.modes(style), key=MODES.index)
-        if mode not in (None, *modes) and modes:
-            subject = f"the style {style}" if style else "--set alone"
-            raise StyleEQError(f"{subject} has no mode {mode}; choose from: {', '.join(modes)}")
+        if style and mode not in (None, *self.modes(style)):
+            raise StyleEQError(
+                f"the style {style} has no mode {mode}; choose from: {', '.join(self.modes(style))}"
+            )
         if style and request:
             others = [name for name in self.styles if self.bundles(name, request=request)]
             raise StyleEQError(
@@ -86,11 +90,19 @@ class Catalogue:
             )
         raise StyleEQError("the shipped models are missing; install fairseq-styleeq again, or give --model")
 
-    def route(self, request: Request) -> tuple[Request, Bundle]:
-        """`request` with its style and mode as the bundle that serves it has them, and that bundle."""
-        needs = "counts" if request.style is None else "siblings" if request.siblings else None
-        style, bundle = self.find(request.style, mode=request.mode, request=needs)
-        return replace(request, style=style, mode=request.mode or bundle.manifest["modes"][0]), bundle
+    def route(self, request: Request) -> Route:
+        """The engines for `request`, with its style and mode as the bundle that serves it has them."""
+        route = Route(request)
+        if request.style or request.without_edits().counts:
+            needs = "counts" if request.style is None else "siblings" if request.siblings else None
+            style, bundle = self.find(request.style, mode=request.mode, request=needs)
+            request = replace(request, style=style, mode=request.mode or bundle.manifest["modes"][0])
+            is_idle = request.strength == 0 and not request.without_edits().counts
+            route = Route(request, None if is_idle else partial(self.engine, bundle))
+        if request.narrator or request.limits or request.counts != request.without_edits().counts:
+            _, editing = self.find(None, request="edit")
+            route = route._replace(editor=lambda: cast(Editor, self.engine(editing)))
+        return route
 
     def engine(self, bundle: Bundle) -> Engine:
         """The engine of `bundle`, loaded once."""

@@ -43,6 +43,32 @@ class Engine(Protocol):
         """
 
 
+class Change(NamedTuple):
+    """A plain sentence, and how much is to be added to its count of one control."""
+
+    text: str
+    control: str
+    amount: int
+
+
+class Editor(Engine, Protocol):
+    """The engine of a bundle that serves the request `edit`. It leaves the style alone."""
+
+    def edit(self, changes: Sequence[Change]) -> Sequence[Iterable[Candidate]]:
+        """Candidates that make each change, or a step towards it."""
+
+    def narrate(self, sentences: Sequence[str], narrator: str) -> Sequence[Iterable[Candidate]]:
+        """Candidates in which each sentence's first person is `narrator`."""
+
+
+class Route(NamedTuple):
+    """A request, and how to load the engines that it needs: one for its style, and one for its edits."""
+
+    request: Request
+    engine: Callable[[], Engine] | None = None
+    editor: Callable[[], Editor] | None = None
+
+
 class Composer(Engine, Protocol):
     """The engine of a bundle that serves the request `compose`."""
 

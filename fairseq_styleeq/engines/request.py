@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
 from fairseq_styleeq.controls.counting import check_settings, parse_settings
+from fairseq_styleeq.controls.narrators import NARRATORS
+from fairseq_styleeq.controls.wordlists import NAMES
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 
 #: From the one that goes furthest while it keeps the meaning, to the one that need not keep it.
@@ -84,6 +86,18 @@ class Request:
         "NAME=N",
         "a count for each sentence, or with +N or -N a change to it",
     )
+    limits: Mapping[str, int] = _option(
+        {}, "limits", "--max", "counts", "NAME=N", "at most N in each sentence; one within it stays as it is"
+    )
+    narrator: str | None = _option(
+        None,
+        "narrator",
+        "--narrator",
+        "name",
+        "she|he|they",
+        "turn first-person narration into third, and leave speech alone",
+        choices=tuple(NARRATORS),
+    )
     keep: frozenset[str] = _option(
         frozenset(),
         "keep",
@@ -115,6 +129,19 @@ class Request:
         for attribute, option in OPTIONS.items():
             if (value := getattr(self, attribute)) is not None:
                 object.__setattr__(self, attribute, option.checked(value))
+        for name, limit in self.limits.items():
+            if not isinstance(limit, int):
+                raise StyleEQError(f"the most for {name} cannot be {limit!r}; give a count with no sign")
+
+    @property
+    def controls(self) -> tuple[str, ...]:
+        """The names of the counts that are set or limited."""
+        return (*self.counts, *self.limits)
+
+    def without_edits(self) -> Request:
+        """What the style's engine is asked. Only in free mode does that meet counts, and only the paper's."""
+        counts = {name: count for name, count in self.counts.items() if self.mode == "free" and name in NAMES}
+        return replace(self, counts=counts, limits={}, narrator=None)
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Request:
@@ -123,8 +150,10 @@ class Request:
         if unknown := options.keys() - attributes.keys():
             raise TypeError(f"unknown option {min(unknown)!r}; choose from: {', '.join(attributes)}")
         request = cls(**{attributes[name]: value for name, value in options.items() if value is not None})
-        if request.style is None and not request.counts:
-            raise StyleEQError("nothing is asked for; give a style with --to, or counts with --set")
+        if not (request.style or request.controls or request.narrator):
+            raise StyleEQError(
+                "nothing is asked for; give a style with --to, or an edit with --set, --max or --narrator"
+            )
         if request.siblings and request.mode != "free":
             raise StyleEQError("siblings are for free mode only; add --mode free")
         return request

@@ -3,7 +3,7 @@
 import re
 
 from fairseq_styleeq.documents.rewriting import Transfer, rewrite_passages
-from fairseq_styleeq.engines.protocol import Candidate
+from fairseq_styleeq.engines.protocol import Candidate, Route
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.text.formats.markdown import read_lines, read_passages
 
@@ -63,7 +63,8 @@ class AnswerEngine:
 def rewrite_all(passages, *, engine=None, batch_size=256, mode="free", **options):
     """The whole of a document, rewritten. Unless a mode is given, only the markup can refuse an answer."""
     engine, request = engine or RuleEngine(), Request(mode=mode, **options)
-    parts = list(rewrite_passages(passages, lambda: engine, request, batch_size=batch_size))
+    route = Route(request, None if request.strength == 0 else lambda: engine)
+    parts = list(rewrite_passages(passages, route, batch_size=batch_size))
     sentences = tuple(sentence for part in parts for sentence in part.sentences)
     return Transfer("".join(part.text for part in parts), sentences, parts[-1].warning)
 

@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from fairseq_styleeq.documents.rewriting import rewrite_passages
-from fairseq_styleeq.engines.protocol import Brief, Candidate
+from fairseq_styleeq.engines.protocol import Brief, Candidate, Route
 from fairseq_styleeq.engines.records import Choice
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.errors import StyleEQError
@@ -223,7 +223,7 @@ def test_any_text_comes_back_whole(seed):
 @pytest.mark.parametrize("joint", ["\n\n", "\n", "\n- ", "\n\n```\nIt scared me.\n\n```\n\n"])
 def test_an_endless_input_is_streamed(joint):
     endless = itertools.repeat(f"It scared me{TAIL}{joint}")
-    parts = rewrite_passages(read_passages(endless), RuleEngine, Request(mode="free"))
+    parts = rewrite_passages(read_passages(endless), Route(Request(mode="free"), RuleEngine))
     text = "".join(part.text for part in itertools.islice(parts, 3))
     assert text.startswith(f"It frightened me{TAIL}{joint}" * 750)
 

@@ -4,9 +4,9 @@ from fairseq_styleeq.engines.guards import Guards, Reading
 from fairseq_styleeq.engines.request import Request
 
 
-def broken(source, output, *, vouches=False, **options):
+def broken(source, output, *, vouches=False, edit=None, **options):
     request = Request(**{"style": "kjv", "mode": "rewrite"} | options)
-    return Guards(request, vouches=vouches).broken(Reading(source), Reading(output))
+    return Guards(request, vouches=vouches, edit=edit).broken(Reading(source), Reading(output))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def broken(source, output, *, vouches=False, **options):
         ("invented clause", "It rained.", "It rained, and great floods covered every field."),
         ("repetition", "The door was open.", "The door was was open."),
         ("repetition", "He ran to the gate at once.", "He ran to the gate, to the gate at once."),
-        ("lost word", "Back up your photos.", "Restore thy photos."),
+        ("lost word", "Rinse the lentils.", "Boil the lentils."),
         ("lost word", "Take 2 tablets.", "Take 2 tables."),
         ("lost word", "You may pay today.", "Thou must pay today."),
         ("lost word", "We left before the storm.", "We left after the storm."),
@@ -96,5 +96,5 @@ def test_what_the_user_keeps_stays_as_it_is():
 
 
 def test_setting_negation_may_change_that_and_nothing_else():
-    assert broken("I can't go.", "I can go.", counts={"negation": 0}) is None
-    assert broken("I can't go.", "He can go.", counts={"negation": 0}) == "persons"
+    assert broken("I can't go.", "I can go.", edit="negation") is None
+    assert broken("I can't go.", "He can go.", edit="negation") == "persons"

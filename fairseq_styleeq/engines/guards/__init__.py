@@ -32,35 +32,37 @@ _MEANING: dict[str, Guard] = {
     "invented clause": content.invents_clause,
     "repetition": content.repeats,
 }
-_PRONOUN_CONTROLS = frozenset(control.name for control in CONTROLS if control.group == "pronouns")
+#: What is asked for wins, over the meaning and over what is to be kept.
+_WAIVED = {control.name: ("kept pronouns",) for control in CONTROLS if control.group == "pronouns"} | {
+    "negation": ("negation", "kept negation"),
+    "passive": ("roles",),
+    "narrator": ("persons", "kept pronouns"),
+}
 _PRONOUNS = frozenset(word for control in CONTROLS if control.group == "pronouns" for word in control.words)
 
 
 class Guards:
-    """Those of one request. Free mode has only the ones that the user asks for.
+    """Those of one request's change of style, or of its `edit` to one control or to the narrator.
 
-    Words are checked one by one unless the engine `vouches` for them, or the lexicon does not know the style.
+    A change of style in free mode has only the guards that the user asks for. Its words are checked one by
+    one, unless the engine `vouches` for them or the lexicon does not know the style.
     """
 
-    def __init__(self, request: Request, *, vouches: bool) -> None:
+    def __init__(self, request: Request, *, vouches: bool = False, edit: str | None = None) -> None:
         self._guards: dict[str, Guard] = {}
-        if request.mode != "free":
+        if edit or request.mode != "free":
             self._guards |= _MEANING
-            if not vouches and request.style in (None, *shipped_lexicon().styles):
-                exchanges = shipped_lexicon().exchanges(request.style)
+            if edit or (not vouches and request.style in shipped_lexicon().styles):
+                exchanges = shipped_lexicon().exchanges(None if edit else request.style)
                 self._guards["lost word"] = partial(content.lost_words, exchanges=exchanges)
                 self._guards["invented word"] = partial(content.invented_words, exchanges=exchanges)
-        # A count that is set wins, over the meaning and over what is to be kept.
-        if "negation" in request.counts:
-            self._guards.pop("negation", None)
-        elif "negation" in request.keep:
+            if "pronouns" in request.keep:
+                self._guards["kept pronouns"] = _changes_pronouns
+        if "negation" in request.keep:
             self._guards["kept negation"] = _changes_negations
-        if (
-            "pronouns" in request.keep
-            and request.mode != "free"
-            and _PRONOUN_CONTROLS.isdisjoint(request.counts)
-        ):
-            self._guards["kept pronouns"] = _changes_pronouns
+        for control in [edit] if edit else request.counts:
+            for name in _WAIVED.get(control, ()):
+                self._guards.pop(name, None)
         self._terms = [term_pattern(term) for term in request.keep_words]
 
     def broken(self, source: Reading, output: Reading) -> str | None:

@@ -17,7 +17,9 @@ class Lexicon:
     added         terms that the pairs often add with nothing in return, such as "make" in "made afraid"
     dropped       terms that they often drop so, such as "up"
     exchanges     for each term, those that may take its place, or whose place it may take
-    paraphrases   the same, from books and their paraphrases
+    paraphrases   the same, from old prose and its paraphrases
+    edits         the same, from edits that leave the style alone
+    joints        terms that such edits often add or drop with nothing in return
     """
 
     def __init__(self, stored: Mapping[str, Any]) -> None:
@@ -26,7 +28,10 @@ class Lexicon:
         self._stored = stored
 
     def exchanges(self, style: str | None) -> "Exchanges":
-        """Into plain English, what the styles add is dropped, and old words go that no one would put in."""
+        """Those of a style, or for None of an edit. Plain English drops what the other styles add."""
+        if style is None:
+            light = frozenset(self._stored["joints"].split())
+            return Exchanges([self._stored["edits"]], light, light)
         added, dropped = (frozenset(self._stored[name].split()) for name in ("added", "dropped"))
         if style == "plain":
             return Exchanges(

@@ -1,0 +1,118 @@
+"""Another narrator. The pronouns go by a table; the model says only which verbs must agree with them.
+
+>>> narrated("I know my way, and walk on.", "She knows her path and walks on.", "she")
+'She knows her way, and walks on.'
+"""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from fairseq_styleeq.controls.narrators import NARRATORS
+from fairseq_styleeq.text.passages import Edit, apply_edits
+from fairseq_styleeq.text.tokens import OPENERS, STOPS, Token, tokenize, words
+
+_SINGULAR_FORMS = {"am": "is", "'m": "'s", "have": "has", "'ve": "'s", "do": "does", "go": "goes"}
+_PLURAL_FORMS = {"am": "are", "'m": "'re", "was": "were"}
+_ADVERBS = frozenset(
+    "also always even ever just never now often sometimes still then already almost once".split()
+)
+#: These are the same in every person, as are verbs in -ed.
+_UNCHANGING = frozenset(
+    """'d 'll can ca could may might must ought shall should will wo would was were had did ate became began
+    bent bet bit blew bought broke brought built came caught chose clung crept cut drank drew drove dug fed
+    fell felt fled flew flung forgave forgot fought found froze gave got grew heard held hid hit hung hurt
+    kept knelt knew laid lay learnt led left lent let lit lost made meant met paid put quit ran rang read rode
+    rose said sang sank sat saw sent set shook shot shut slept slid sold sought spent spoke spun stole stood
+    struck stuck swam swept swore swung taught thought threw told took tore understood went wept withdrew woke
+    won wore wrote""".split()
+)
+
+
+def narrated(source: str, proposal: str, narrator: str) -> str | None:
+    """`source` with the pronouns of `narrator`, and with each verb that agrees in the model's `proposal`.
+
+    None if a verb is in doubt, or if the new pronouns could be taken for someone else's.
+    """
+    pronouns, tokens = NARRATORS[narrator], tokenize(source)
+    norms = [token.norm for token in tokens]
+    places = [at for at in range(len(tokens)) if _is_narrator(tokens, at, narrator)]
+    new = {place: pronouns[norms[place]] for place in places}
+    persons = {"they" if pronoun.startswith("the") else narrator for pronoun in new.values()}
+    if any(NARRATORS[person][form] in norms for person in persons for form in ("i", "me", "my", "myself")):
+        return None
+    if "i" in norms:
+        new |= _agreeing(norms, words(proposal), narrator)
+    for place in [place for place in places if norms[place] == "i"]:
+        verb = next((at for at in range(place + 1, len(norms)) if not _is_adverb(norms[at])), place)
+        if narrator == "they" and norms[verb] in _PLURAL_FORMS:
+            new[verb] = _PLURAL_FORMS[norms[verb]]
+        elif narrator != "they" and norms[verb] in ("am", "'m"):
+            new[verb] = _SINGULAR_FORMS[norms[verb]]
+        elif narrator != "they" and not _is_settled(norms, place, verb, new):
+            return None
+    edits = [
+        Edit(tokens[at].start, tokens[at].end, _cased(tokens, at, word)) for at, word in sorted(new.items())
+    ]
+    return apply_edits(source, edits)
+
+
+def _is_narrator(tokens: Sequence[Token], place: int, narrator: str) -> bool:
+    """Not in "the US", "World War I", "a coal mine" or a title."""
+    token, before = tokens[place], tokens[place - 1] if place else None
+    if token.norm not in NARRATORS[narrator] or token.text == "US":
+        return False
+    if token.norm == "mine":
+        return before is None or before.norm not in ("a", "the", "coal", "gold", "salt", "old")
+    if token.norm == "i":
+        return before is None or before.text not in ("War", "Part", "Chapter", "Book", "Act", "Volume")
+    return token.text.islower() or _opens(tokens, place)
+
+
+def _agreeing(norms: Sequence[str], proposed: Sequence[str], narrator: str) -> dict[int, str]:
+    """The verbs that `proposed` has in their agreeing form, by their place in the source."""
+    inflected = [_inflected(norm, narrator) for norm in norms]
+    changed = {}
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, norms, proposed, False).get_opcodes():
+        if kind == "replace":
+            agrees = (at for at in range(start, end) if inflected[at] in proposed[new_start:new_end])
+            changed |= {at: inflected[at] for at in agrees if "i" in norms[: at + 2] and norms[at] != "i"}
+    return changed
+
+
+def _inflected(verb: str, narrator: str) -> str:
+    if narrator == "they":
+        return _PLURAL_FORMS.get(verb, "")
+    if verb in _SINGULAR_FORMS:
+        return _SINGULAR_FORMS[verb]
+    return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search(r"(?:[sxzo]|[cs]h)$", verb) else "s")
+
+
+def _is_settled(norms: Sequence[str], subject: int, verb: int, new: dict[int, str]) -> bool:
+    """Whether the verb of the "I" at `subject` needs nothing more. In a question it has come before."""
+    before = [at for at in (subject - 1, subject - 2) if at >= 0 and norms[at] != "n't"][:1]
+    is_inverted = any(at in new or norms[at] in _UNCHANGING for at in before) and "?" in norms
+    is_past = norms[verb] in _UNCHANGING or (norms[verb].endswith("ed") and not norms[verb].endswith("eed"))
+    is_shared = norms[subject - 1] == "and" and subject > 1 and norms[subject - 2] not in (",", ";")
+    return verb in new or is_past or is_inverted or (is_shared and norms[verb] == "are")
+
+
+def _is_adverb(norm: str) -> bool:
+    return norm in _ADVERBS or (
+        norm.endswith("ly") and norm not in ("reply", "apply", "rely", "fly", "supply")
+    )
+
+
+def _opens(tokens: Sequence[Token], place: int) -> bool:
+    return (
+        not place
+        or tokens[place - 1].norm in STOPS | OPENERS - {"("}
+        or (place == 1 and tokens[0].norm == "(")
+    )
+
+
+def _cased(tokens: Sequence[Token], place: int, word: str) -> str:
+    token = tokens[place]
+    after_speech = place > 1 and tokens[place - 1].norm == "”" and tokens[place - 2].norm in (".", "...")
+    has_capital = (_opens(tokens, place) or after_speech) if token.norm == "i" else token.text[0].isupper()
+    return word.capitalize() if has_capital else word
