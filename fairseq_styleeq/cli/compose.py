@@ -14,7 +14,6 @@ from fairseq_styleeq.documents.outlines import check_outline
 from fairseq_styleeq.documents.rewriting import BATCH_SENTENCES, Summary
 from fairseq_styleeq.engines.records import Outline
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.text.decoding import mend_stray_bytes
 from fairseq_styleeq.text.readers import TextDocument
 
 
@@ -66,7 +65,7 @@ def _outlines(lines: Iterable[str], rewriter: Rewriter, *, name: str, style: str
         if not line.strip():
             continue
         try:
-            outline = check_outline(json.loads(mend_stray_bytes(line)))
+            outline = check_outline(json.loads(line))
             rewriter.catalogue.find(outline.style, request="compose")
         except StyleEQError as error:
             raise StyleEQError(f"{name}, line {number}: {error}") from error

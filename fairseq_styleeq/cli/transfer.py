@@ -13,7 +13,6 @@ from fairseq_styleeq.documents.rewriting import Transfer
 from fairseq_styleeq.engines.records import Rewrite
 from fairseq_styleeq.engines.request import OPTIONS
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.text.decoding import mend_stray_bytes
 from fairseq_styleeq.text.edits import changes
 from fairseq_styleeq.text.passages import Edit, Passage, apply_edits
 from fairseq_styleeq.text.readers import Document, TextDocument
@@ -91,7 +90,7 @@ def _formatted(parts: Iterable[Transfer], document: Document, args: argparse.Nam
                 "only a DOCX can be written as a DOCX; give -o a name that ends in .txt or .md"
             )
         if on_terminal:
-            return (mend_stray_bytes(part.text).encode() for part in parts)
+            return (part.text.encode() for part in parts)
     blocks = document.encode(part.text for part in parts)
     if not isinstance(document, TextDocument) and (on_terminal or suffix in (".txt", ".md")):
         raise StyleEQError(

@@ -14,7 +14,6 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from fairseq_styleeq.text.decoding import mend_stray_bytes
 from fairseq_styleeq.text.sentences import split_sentences
 from fairseq_styleeq.text.typography import Typography
 
@@ -95,7 +94,7 @@ class View:
                 elif unclosed:
                     self._formatted.append((unclosed.pop(), len(self._starts)))
         self._read(position, len(passage.raw))
-        self.text = mend_stray_bytes("".join(self._pieces))
+        self.text = "".join(self._pieces)
         self.protected = [
             (bisect_left(self._starts, start), bisect_left(self._starts, end))
             for start, end in passage.protected

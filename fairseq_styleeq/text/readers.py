@@ -51,7 +51,7 @@ class TextDocument:
 
     @property
     def progress(self) -> float:
-        width = 2 if "16" in (self._decoder.encoding or "") else 1
+        width = 2 if "16" in self._decoder.encoding else 1
         return min(1.0, width * self._characters / self._size) if self._size else 0.0
 
     def passages(self, *, lines: bool = False) -> Iterator[Passage]:

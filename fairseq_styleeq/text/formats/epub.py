@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from lxml import etree, html
 
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.text.decoding import TextDecoder, mend_stray_bytes
+from fairseq_styleeq.text.decoding import TextDecoder
 from fairseq_styleeq.text.formats.archives import Archive
 
 _BLOCKS = {"p", "div", "blockquote", "li", "dt", "dd", "section", "article", "center", "hr", "body"}
@@ -57,7 +57,7 @@ def _page(archive: Archive, member: str) -> Any:
     """Pages ought to be XHTML, but many have HTML's entities or unclosed tags."""
     text = "".join(TextDecoder(io.BytesIO(archive.read(member)), name=f"{member} in {archive.name}"))
     # An HTML parser takes `<title/>` or `<a id="x"/>` for an opening tag.
-    text = _SELF_CLOSED.sub(r"<\1\2></\1>", mend_stray_bytes(text))
+    text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
     try:
         page = html.document_fromstring(text.encode(), parser)
