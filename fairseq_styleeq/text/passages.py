@@ -1,29 +1,29 @@
 """A document as a run of passages, and the plain view of one that the models read.
 
-Every reader (text, Markdown, DOCX) yields passages whose `raw` texts add up to the document. A `View` strips
-a passage of markup and wrapping, and remembers where each character came from, so that edits can be put back.
+Every format yields passages whose `raw` texts add up to the document. A `View` strips a passage of markup and
+wrapping, and remembers where each character came from, so that edits can be put back.
 """
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
+from fairseq_styleeq.text.characters import Characters
 from fairseq_styleeq.text.sentences import split_sentences
 from fairseq_styleeq.text.typography import Typography
 
 Span = tuple[int, int]
 
-# White space other than one plain space, and characters that are written with more than one code point.
-_IRREGULAR = re.compile(r"(?P<space>\s{2,}|[^\S ])|\S[\u0300-\u036f\u00ad\u200b\u2060\ufeff]+")
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _WORD = re.compile(r"\w+")
 _LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029]")
+# How much of its neighbours is read with a sentence: enough to show whether it starts a line.
+_CONTEXT_CHARACTERS = 8
 
 
 class Role(Enum):
@@ -32,7 +32,10 @@ class Role(Enum):
     OPENS = auto()  # formatting starts here
     CLOSES = auto()  # formatting ends here
     SEAM = auto()  # a boundary that a reader cannot see, which an edit may cross
+    OBJECT = auto()  # has no text, but a place among the words: a picture, a note's mark, a comment
     SPACE = auto()  # reads as a space: a line break with the next line's `> `
+    BREAK = auto()  # reads as a space, which no edit may move: a hard line break
+    CHARACTER = auto()  # reads as the mark's `character`: `&rsquo;`, `\*`
 
 
 class Mark(NamedTuple):
@@ -41,6 +44,7 @@ class Mark(NamedTuple):
     start: int
     end: int
     role: Role
+    character: str = " "
 
 
 class Edit(NamedTuple):
@@ -57,6 +61,8 @@ class Passage:
 
     `marks` and `protected` (code, links, addresses) are in order and do not overlap their own kind. A `whole`
     passage is one unit, however many sentences it has. `typography` is that of the document around it.
+    `escape` spells new text as the format needs, and `structure` gives what the format would make of a piece
+    of raw text besides its words, which no edit may change.
     """
 
     raw: str
@@ -65,6 +71,8 @@ class Passage:
     protected: Sequence[Span] = ()
     whole: bool = False
     typography: Typography = field(default_factory=Typography)
+    escape: Callable[[str], str] = str
+    structure: Callable[[str], object] | None = None
 
 
 class View:
@@ -72,29 +80,30 @@ class View:
 
     def __init__(self, passage: Passage) -> None:
         self.passage = passage
-        # Character i is raw[starts[i]:ends[i]]. Markup lies in the room between two characters.
-        self._starts: list[int] = []
-        self._ends: list[int] = []
+        characters = Characters(passage.raw)
+        self._starts, self._ends = characters.starts, characters.ends
         self._openings: dict[int, int] = {}
-        self._borders: set[int] = set()
+        self._borders: list[int] = []
+        self._hard_breaks: list[int] = []
         self._formatted: list[Span] = []
         unclosed: list[int] = []
-        self._pieces: list[str] = []
         position = 0
         for mark in passage.marks:
-            self._read(position, mark.start)
+            characters.read(position, mark.start)
             position = mark.end
-            if mark.role is Role.SPACE:
-                self._add(" ", mark.start, mark.end)
+            if mark.role in (Role.SPACE, Role.BREAK, Role.CHARACTER):
+                characters.add(mark.character, mark.start, mark.end)
             elif mark.role is not Role.SEAM:
-                self._borders.add(len(self._starts))
-                if mark.role is Role.OPENS:
-                    self._openings.setdefault(len(self._starts), mark.start)
-                    unclosed.append(len(self._starts))
-                elif unclosed:
-                    self._formatted.append((unclosed.pop(), len(self._starts)))
-        self._read(position, len(passage.raw))
-        self.text = "".join(self._pieces)
+                self._borders.append(len(characters))
+            if mark.role is Role.BREAK:
+                self._hard_breaks.append(len(characters) - 1)
+            elif mark.role is Role.OPENS:
+                self._openings.setdefault(len(characters), mark.start)
+                unclosed.append(len(characters))
+            elif mark.role is Role.CLOSES and unclosed:
+                self._formatted.append((unclosed.pop(), len(characters)))
+        characters.read(position, len(passage.raw))
+        self.text = str(characters)
         self.protected = [
             (bisect_left(self._starts, start), bisect_left(self._starts, end))
             for start, end in passage.protected
@@ -102,12 +111,17 @@ class View:
 
     def sentences(self) -> list[Span]:
         """The units of `text`. None ends inside a protected span."""
+        return list(self._sentences)
+
+    @cached_property
+    def _sentences(self) -> list[Span]:
         if self.passage.whole:
             end = len(self.text.rstrip())
             return [(min(end, len(self.text) - len(self.text.lstrip())), end)]
         spans: list[Span] = []
         for start, end in split_sentences(self.text):
-            if spans and any(left < start < right for left, right in self.protected):
+            before = bisect_left(self.protected, (start, 0))
+            if spans and before and start < self.protected[before - 1][1]:
                 start = spans.pop()[0]
             spans.append((start, end))
         return spans
@@ -117,23 +131,37 @@ class View:
         return self._cut(span[0]), self._cut(span[1])
 
     def harms_markup(self, edit: Edit) -> bool:
-        """Whether `edit` crosses a change of formatting, or leaves formatting with nothing in it."""
-        if not self._borders or edit.start == edit.end:
+        """Whether `edit` crosses a change of formatting or a hard break, or empties some formatting."""
+        start, end, text = edit
+        if start == end:
             return False
-        if not edit.text and edit.start in self._openings and edit.end in self._borders:
+        if not text and start in self._openings and _any_within(self._borders, end, end + 1):
             return True
-        return any(edit.start < border < edit.end for border in self._borders)
+        return _any_within(self._borders, start + 1, end) or _any_within(self._hard_breaks, start, end)
 
     def moves_formatted(self, edits: Sequence[Edit]) -> bool:
-        """Whether `edits` take a word out of its formatting, which would be left on something else."""
-        for start, end in self._formatted:
-            inside = [edit for edit in edits if start <= edit.start < edit.end <= end]
-            removed = {word.lower() for edit in inside for word in _WORD.findall(self.text, *edit[:2])}
-            outside = " ".join(edit.text for edit in edits if edit not in inside).lower()
-            is_emptied = any(edit[:2] == (start, end) and not _WORD.search(edit.text) for edit in inside)
-            if removed and (is_emptied or not removed.isdisjoint(_WORD.findall(outside))):
-                return True
-        return False
+        """Whether one sentence's `edits` leave its formatting on other words, or make or unmake any."""
+        if not edits:
+            return False
+        span = self._sentences[bisect_right(self._sentences, (edits[0].start, len(self.text))) - 1]
+        formatted = (each for each in self._formatted if each[0] < span[1] and span[0] < each[1])
+        return any(self._moves_out_of(each, edits) for each in formatted) or self._restructures(span, edits)
+
+    def _moves_out_of(self, formatted: Span, edits: Sequence[Edit]) -> bool:
+        inside = [edit for edit in edits if formatted[0] <= edit.start < edit.end <= formatted[1]]
+        removed = {word.lower() for edit in inside for word in _WORD.findall(self.text, *edit[:2])}
+        outside = " ".join(edit.text for edit in edits if edit not in inside).lower()
+        is_emptied = any(edit[:2] == formatted and not _WORD.search(edit.text) for edit in inside)
+        return bool(removed) and (is_emptied or not removed.isdisjoint(_WORD.findall(outside)))
+
+    def _restructures(self, span: Span, edits: Sequence[Edit]) -> bool:
+        raw, structure = self.passage.raw, self.passage.structure
+        if structure is None:
+            return False
+        start, end = self.raw_span(span)
+        before, after = raw[max(0, start - _CONTEXT_CHARACTERS) : start], raw[end : end + _CONTEXT_CHARACTERS]
+        old, new = (before + self.put_back(span, each) + after for each in ((), edits))
+        return structure(old) != structure(new)
 
     def breaks_line(self, edit: Edit) -> bool:
         """Whether a line ends within `edit`."""
@@ -177,7 +205,7 @@ class View:
                 old = raw[self._starts[index] : self._ends[index]]
                 if _LINE_BREAK.search(old):
                     yield old, False, True
-            for part in re.split("( )", text):
+            for part in re.split("( )", self.passage.escape(text)):
                 yield part, part == " ", False
             for index in range(start, end):
                 following = self._starts[index + 1] if index + 1 < end else self._cut(end)
@@ -190,32 +218,10 @@ class View:
             return self._openings[position]
         return self._starts[position] if position < len(self._starts) else len(self.passage.raw)
 
-    def _read(self, start: int, end: int) -> None:
-        for match in _IRREGULAR.finditer(self.passage.raw, start, end):
-            self._copy(start, match.start())
-            start = match.end()
-            plain = " " if match["space"] else unicodedata.normalize("NFC", match[0].translate(_INVISIBLE))
-            if len(plain) == 1:
-                self._add(plain, match.start(), start)
-            else:
-                self._copy(match.start(), start)
-        self._copy(start, end)
 
-    def _copy(self, start: int, end: int) -> None:
-        if start < end and self.passage.raw[start] == " ":
-            self._add(" ", start, start + 1)
-            start += 1
-        if start < end:
-            self._pieces.append(self.passage.raw[start:end])
-            self._starts += range(start, end)
-            self._ends += range(start + 1, end + 1)
-
-    def _add(self, character: str, start: int, end: int) -> None:
-        if character == " " and self._pieces and self._pieces[-1][-1] == " ":
-            return  # Spaces on both sides of markup read as one; the second stays with the markup.
-        self._pieces.append(character)
-        self._starts.append(start)
-        self._ends.append(end)
+def _any_within(places: Sequence[int], start: int, end: int) -> bool:
+    """Whether one of the sorted `places` is at least `start` and less than `end`."""
+    return bisect_left(places, start) < bisect_left(places, end)
 
 
 def overlaps(start: int, end: int, spans: Iterable[Span]) -> bool:

@@ -10,14 +10,16 @@ from typing import Protocol
 
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.decoding import TextDecoder
-from fairseq_styleeq.text.formats.markdown import read_lines, read_passages, split_lines
+from fairseq_styleeq.text.formats.lines import split_lines
+from fairseq_styleeq.text.formats.markdown import read_lines, read_passages
+from fairseq_styleeq.text.formats.naming import FORMAT_SUFFIXES, format_of
 from fairseq_styleeq.text.passages import Passage
 
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
-#: What to look for in a folder of texts.
-SUFFIXES = (".txt", ".text", *MARKDOWN_SUFFIXES, ".epub", ".docx")
 #: The formats that can be asked for by name, whatever a file is called.
-FORMATS = ("text", "markdown")
+FORMATS = tuple(FORMAT_SUFFIXES)
+MARKDOWN_SUFFIXES = FORMAT_SUFFIXES["markdown"]
+#: What to look for in a folder of texts.
+SUFFIXES = (*FORMAT_SUFFIXES["text"], *MARKDOWN_SUFFIXES, ".epub", ".docx")
 _ZIP = b"PK\x03\x04"
 
 
@@ -34,7 +36,7 @@ class Document(Protocol):
 
 
 class TextDocument:
-    """Plain text or Markdown, streamed, and written back in the encoding that it came in."""
+    """A file of text in any of the `FORMATS`, which is written back in the encoding that it came in."""
 
     def __init__(self, stream: io.BufferedReader, *, name: str, format: str | None = None) -> None:
         self._size = 0
@@ -43,23 +45,25 @@ class TextDocument:
             self._size = stream.seek(0, os.SEEK_END) - stream.seek(start)
         self._decoder = TextDecoder(stream, name=name)
         self._name = name
-        suffix = PurePath(name).suffix.lower()
-        self._markdown = suffix in MARKDOWN_SUFFIXES if suffix in SUFFIXES else None
-        if format is not None:
-            self._markdown = format == "markdown"
+        self._format = format
         self._characters = 0
 
     @property
+    def format(self) -> str | None:
+        """One of `FORMATS`, or None for what may be plain text or Markdown. Any other format is refused."""
+        return self._format or format_of(self._name, self._decoder.head)
+
+    @property
     def progress(self) -> float:
-        width = 2 if "16" in self._decoder.encoding else 1
+        width = len(self._decoder.encode(" "))
         return min(1.0, width * self._characters / self._size) if self._size else 0.0
 
     def passages(self, *, lines: bool = False) -> Iterator[Passage]:
-        for passage in (
-            read_lines(self._decoder) if lines else read_passages(self._decoder, markdown=self._markdown)
-        ):
-            self._characters += len(passage.raw)
-            yield passage
+        return map(self._counted, _read(self._decoder, self.format, lines=lines))
+
+    def _counted(self, passage: Passage) -> Passage:
+        self._characters += len(passage.raw)
+        return passage
 
     def lines(self) -> Iterator[str]:
         """The file as it is, for one that holds records rather than prose."""
@@ -78,6 +82,23 @@ class TextDocument:
                 ) from error
             mark = b""
         yield mark
+
+
+def _read(pieces: Iterable[str], format: str | None, *, lines: bool) -> Iterator[Passage]:
+    if format == "html":
+        from fairseq_styleeq.text.formats.html import read_html
+
+        return read_html(pieces, whole=lines)
+    if format == "srt":
+        from fairseq_styleeq.text.formats.srt import read_srt
+
+        return read_srt(pieces, whole=lines)
+    if format == "vtt":
+        from fairseq_styleeq.text.formats.webvtt import read_webvtt
+
+        return read_webvtt(pieces, whole=lines)
+    markdown = None if format is None else format == "markdown"
+    return read_lines(pieces) if lines else read_passages(pieces, markdown=markdown)
 
 
 class _Book:

@@ -5,10 +5,15 @@ from __future__ import annotations
 import re
 
 _CLOSERS = "\"'”’»)\\]*_"
-_EMOJI = "[\U0001f000-\U0001faff\u2600-\u27bf\ufe0f\u200d]{1,20}"
+_PICTOGRAPHS = "\U0001f000-\U0001faff\u231a-\u23ff\u25aa-\u27bf\u2b05-\u2b55"
+#: A row of pictographs, with their joiners, variation selectors and flag tags, or a keycap.
+EMOJI_PATTERN = (
+    rf"(?:[\d#*]\ufe0f?\u20e3|[{_PICTOGRAPHS}]|\S\ufe0f)"
+    rf"[{_PICTOGRAPHS}\ufe0f\u200d\U000e0020-\U000e007f]{{0,20}}"
+)
 _BOUNDARY = re.compile(
     rf"""(?P<mark>[.?!…](?:[.?!…]|[ \xa0]\.(?!\w)){{0,9}}|(?:--|—)(?=["”’']))
-         (?P<closers>[{_CLOSERS}]{{0,9}})(?:\[\^?\d{{1,3}}\]|[ ]?{_EMOJI})?
+         (?P<closers>[{_CLOSERS}]{{0,9}})(?:\[\^?\d{{1,3}}\]|[ ]?{EMOJI_PATTERN})?
          (?=\s+(?P<openers>["'“‘«`(\[*_¿¡—-]{{0,5}})(?P<next>\w+))""",
     re.VERBOSE,
 )

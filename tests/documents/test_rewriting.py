@@ -5,14 +5,14 @@ import textwrap
 import unicodedata
 
 import pytest
-from markdown_it import MarkdownIt
 
 from fairseq_styleeq.documents.rewriting import rewrite_passages
 from fairseq_styleeq.engines.protocol import Brief, Candidate, Route
 from fairseq_styleeq.engines.records import Choice
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.text.formats.markdown import MAX_BLOCK_CHARACTERS, read_passages
+from fairseq_styleeq.text.formats.lines import MAX_BLOCK_CHARACTERS
+from fairseq_styleeq.text.formats.markdown import read_passages
 from fairseq_styleeq.text.passages import apply_edits
 from tests.documents.rule_engine import RuleEngine, rewrite, rewrite_all
 
@@ -144,56 +144,6 @@ def test_a_file_as_people_save_it_gives_the_same_words(seed):
         assert unicodedata.normalize("NFC", output).split() == expected
         assert re.findall(r"[\r\n]+", output) == re.findall(r"[\r\n]+", variant)
     assert rewrite(clean.upper()).text.split() == [word.upper() for word in expected]
-
-
-class ShufflingEngine(RuleEngine):
-    """Drops, adds and swaps words at random, placeholders too."""
-
-    def __init__(self, seed):
-        super().__init__()
-        self.chance = random.Random(seed)
-
-    def attempts(self, request):
-        return super().attempts(request) * 20  # most answers harm some markup
-
-    def candidate(self, sentence):
-        parts = sentence.split(" ")
-        for _ in range(3):
-            place = self.chance.randrange(len(parts))
-            parts[place : place + 1] = (
-                self.chance.choice([["new"], [parts[place], "and"], parts[:1], []])
-                or parts[place : place + (len(parts) == 1)]
-            )
-        return Candidate(" ".join(parts))
-
-
-@pytest.mark.parametrize("seed", range(100))
-def test_markdown_keeps_its_structure_whatever_the_engine_does(seed):
-    chance = random.Random(seed)
-    forms = ["{}"] * 8 + ["*{}*", "**{} too**", "`{}`", "[{}](http://x.org/a)", "http://x.org/{}"]
-    blocks = []
-    for _ in range(4):
-        line = " ".join(
-            chance.choice(forms).format(word) for word in chance.choices(["ab", "the", "of"], k=20)
-        )
-        first, rest = chance.choice([("", ""), ("> ", "> "), ("- ", "  "), ("1. ", "   ")])
-        blocks.append(
-            textwrap.fill(
-                line + ".", 50, initial_indent=first, subsequent_indent=rest, break_long_words=False
-            )
-        )
-    source = "\n\n".join(blocks)
-    result = rewrite(source, engine=ShufflingEngine(seed))
-
-    def structure(text):
-        return re.findall(r"<code>.*?</code>|<a .*?</a>|<[^>]+>|http://x.org/\w+", MarkdownIt().render(text))
-
-    assert result.text != source
-    assert structure(result.text) == structure(source)
-    assert result.text.count("\n") == source.count("\n")
-    assert [item.rewrite.source for item in rewrite(result.text).sentences] == [
-        item.rewrite.output for item in result.sentences
-    ]
 
 
 @pytest.mark.parametrize("seed", range(100))

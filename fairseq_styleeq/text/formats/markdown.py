@@ -8,29 +8,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from itertools import accumulate, chain
 
-from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.text.formats.inline import inline_markup
+from fairseq_styleeq.text.formats.embedded import read_around_data
+from fairseq_styleeq.text.formats.lines import LINE, check_length, split_lines
+from fairseq_styleeq.text.formats.markdown_blocks import Paragraph, find_paragraphs, front_matter_length
+from fairseq_styleeq.text.formats.markdown_inline import inline_markup
+from fairseq_styleeq.text.formats.markdown_structure import markdown_structure
 from fairseq_styleeq.text.gutenberg import END_MARKER, START_MARKER
 from fairseq_styleeq.text.passages import Mark, Passage, Role
 from fairseq_styleeq.text.typography import Typography
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-
-MAX_BLOCK_CHARACTERS = 1_000_000
 _CHUNK_CHARACTERS = 1 << 16
+# A formula or a template is one only if it closes, so this much of what follows a block is read with it.
+_LOOKAHEAD_CHARACTERS = 1 << 14
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_BLOCK_SYNTAX = re.compile(r"^(?: {4}| *(?:[\t#>*+=|<\[_-]|```|~~~|\d+[.)]\s))|\|", re.MULTILINE)
-_FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)\s*^[\w-]+ ?[:=].*?^(?:\1|\.\.\.)[ \t]*\r?$", re.DOTALL | re.MULTILINE
-)
 _LINE_PREFIX = re.compile(r"\s*(?:(?:[-*+•>]|#{1,6}|\d{1,3}[.)])\s+)*")
-_LABEL = re.compile(r"\[[ xX]\]\s+|\[\^[^\]\s]+\]:\s+|[•◦▪]\s+")
+_LABEL = re.compile(r"\[[ xX]\]\s+|[•◦▪]\s+")
 _SENTENCE_END = re.compile(r"[.?!][\"'”’)*_]*\s*$")
 _PUNCTUATED = re.compile(r"[.?!,;:…—-][\"'”’)\]*_]*$")
 _NUMBERED_HEADING = re.compile(r"(?i:chapter|book|part|volume|section|act|scene) (?:\d+|[IVXLC]+)(?:[.:]|$)")
@@ -38,21 +33,22 @@ _COLUMNS = re.compile(r"\w(?: {3,}|\t+)\w|^\s*(?:\||\+[-=])")
 _CODE = re.compile(r"[=;{}]\s*$|\w\(.*\)| = |^\s*[$#>]", re.MULTILINE)
 
 
-class _Paragraph(NamedTuple):
-    """The number of a paragraph's first line, and the column where the text starts on each line."""
-
-    line: int
-    columns: list[int]
-
-
 def read_passages(pieces: Iterable[str], *, markdown: bool | None = None) -> Iterator[Passage]:
     """Split a text that comes in pieces. If `markdown` is None, indented blocks go by their looks."""
+    return read_around_data(partial(_read_blocks, markdown=markdown), pieces)
+
+
+def read_lines(pieces: Iterable[str]) -> Iterator[Passage]:
+    """Make each line, a blank one too, a unit that owes nothing to its neighbours. Only CR and LF end one."""
+    return read_around_data(_read_lines, pieces)
+
+
+def _read_blocks(pieces: Iterable[str], *, markdown: bool | None) -> Iterator[Passage]:
     lines = split_lines(pieces)
     chunk = _take(lines, _CHUNK_CHARACTERS)
     head = "".join(chunk)
-    wrapper = START_MARKER.search(head) or _FRONT_MATTER.match(head)
-    if wrapper:
-        count = len(_LINE.findall(head[: wrapper.end()]))
+    marker = START_MARKER.search(head)
+    if count := len(LINE.findall(head[: marker.end() if marker else front_matter_length(head)])):
         yield Passage("".join(chunk[:count]))
         chunk = chunk[count:]
     typography = Typography().updated("".join(chunk))
@@ -62,12 +58,12 @@ def read_passages(pieces: Iterable[str], *, markdown: bool | None = None) -> Ite
     held: list[str] = []
     while True:
         size = sum(map(len, held))
-        _check_length(size, "block of code, table or paragraph without a sentence end")
+        check_length(size, "block of code, table or paragraph without a sentence end")
         fresh = _take(body, max(_CHUNK_CHARACTERS, size))
         chunk = held + fresh
         final = sum(map(len, fresh)) < max(_CHUNK_CHARACTERS, size)
-        paragraphs, last_block = _paragraphs(chunk, markdown)
-        cut = len(chunk) if final else last_block or _cut_in_paragraph(chunk, paragraphs)
+        paragraphs, blocks = find_paragraphs(chunk, markdown)
+        cut = len(chunk) if final else _cut_between(chunk, blocks) or _cut_in_paragraph(chunk, paragraphs)
         yield from _passages(chunk[:cut], paragraphs, markdown, typography, final=final)
         held = chunk[cut:]
         if final:
@@ -76,33 +72,15 @@ def read_passages(pieces: Iterable[str], *, markdown: bool | None = None) -> Ite
         yield Passage(line)
 
 
-def read_lines(pieces: Iterable[str]) -> Iterator[Passage]:
-    """Make each line, a blank one too, a unit that owes nothing to its neighbours. Only CR and LF end one."""
+def _read_lines(pieces: Iterable[str]) -> Iterator[Passage]:
     for line in split_lines(pieces):
         text = line.rstrip("\r\n")
         start = _matched_length(_LINE_PREFIX, text)
         marks, protected = inline_markup(text[start:])
         if start:
             yield Passage(text[:start])
-        yield Passage(text[start:], True, marks, protected, whole=True)
+        yield Passage(text[start:], True, marks, protected, whole=True, structure=markdown_structure)
         yield Passage(line[len(text) :])
-
-
-def split_lines(pieces: Iterable[str]) -> Iterator[str]:
-    """The lines of a text that comes in pieces, each with its line end."""
-    rest = ""
-    for piece in pieces:
-        # The last line may go on in the next piece, if only with the LF of a CRLF.
-        *complete, rest = _LINE.findall(rest + piece) or [""]
-        _check_length(max(map(len, (rest, *complete))), "line")
-        yield from complete
-    if rest:
-        yield rest
-
-
-def _check_length(length: int, what: str) -> None:
-    if length > MAX_BLOCK_CHARACTERS:
-        raise StyleEQError(f"the input has a {what} of over {MAX_BLOCK_CHARACTERS:,} characters; break it up")
 
 
 def _take(lines: Iterator[str], size: int) -> list[str]:
@@ -124,44 +102,15 @@ def _until_footer(lines: Iterator[str], footer: list[str]) -> Iterator[str]:
         yield line
 
 
-@cache
-def _parser(*, indented_code: bool) -> MarkdownIt:
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
-    return parser if indented_code else parser.disable("code")
-
-
-def _paragraphs(lines: list[str], markdown: bool | None) -> tuple[list[_Paragraph], int]:
-    """The paragraphs among `lines`, and the last line from which parsing can start afresh."""
-    bare = [line.rstrip("\r\n") if line.strip() else "" for line in lines]
-    if markdown is False:  # In a plain text, a row of tildes parts two scenes.
-        bare = [line if line.strip("~ ") else "" for line in bare]
-    source = "\n".join(bare)
-    paragraphs: list[_Paragraph] = []
-    if not _BLOCK_SYNTAX.search(source):  # Most prose needs no parser, nor the time that importing one takes.
-        for number, line in enumerate(bare):
-            if line and (number == 0 or not bare[number - 1]):
-                paragraphs.append(_Paragraph(number, []))
-            if line:
-                paragraphs[-1].columns.append(len(line) - len(line.lstrip()))
-        return paragraphs, paragraphs[-1].line if paragraphs else len(lines)
-
-    tokens = _parser(indented_code=bool(markdown)).parse(source)
-    last_block = 0 if tokens else len(lines)
-    for index, token in enumerate(tokens):
-        if token.map and token.level == (token.type == "list_item_open"):
-            last_block = token.map[0]
-        if token.map and token.type == "paragraph_open":
-            contents = zip(
-                bare[token.map[0] : token.map[1]], tokens[index + 1].content.split("\n"), strict=False
-            )
-            columns = [len(line.rstrip()) - len(content.strip()) for line, content in contents]
-            paragraphs.append(_Paragraph(token.map[0], columns))
-    return paragraphs, last_block
+def _cut_between(lines: list[str], blocks: list[int]) -> int:
+    """The start of the last block that leaves enough to look ahead at, or else of the second block."""
+    offsets = [0, *accumulate(map(len, lines))]
+    later = [block for block in blocks if block] or [0]
+    early = (block for block in later if offsets[-1] - offsets[block] >= _LOOKAHEAD_CHARACTERS)
+    return max(early, default=later[0])
 
 
-def _cut_in_paragraph(lines: list[str], paragraphs: list[_Paragraph]) -> int:
+def _cut_in_paragraph(lines: list[str], paragraphs: list[Paragraph]) -> int:
     """Where to part a text that has no blank lines: after its last line that ends a sentence."""
     if not paragraphs:
         return 0
@@ -172,16 +121,14 @@ def _cut_in_paragraph(lines: list[str], paragraphs: list[_Paragraph]) -> int:
 
 def _passages(
     lines: list[str],
-    paragraphs: list[_Paragraph],
+    paragraphs: list[Paragraph],
     markdown: bool | None,
     typography: Typography,
     *,
     final: bool,
 ) -> Iterator[Passage]:
     text = "".join(lines)
-    offsets = [0]
-    for line in lines:
-        offsets.append(offsets[-1] + len(line))
+    offsets = [0, *accumulate(map(len, lines))]
     position = 0
     for paragraph in paragraphs:
         numbers = range(paragraph.line, min(len(lines), paragraph.line + len(paragraph.columns)))
@@ -194,31 +141,39 @@ def _passages(
         ]
         ends = [offsets[number] + len(lines[number].rstrip()) for number in numbers]
         start = starts[0] + _matched_length(_LABEL, text[starts[0] : ends[0]])
+        raw = text[start : ends[-1]]
         breaks = [
-            Mark(end - (text[end - 1] == "\\") - start, following - start, Role.SPACE)
+            _line_break(raw, end - start, following - start)
             for end, following in zip(ends, starts[1:], strict=False)
         ]
         yield Passage(text[position:start])
-        yield _prose(text[start : ends[-1]], breaks, typography)
+        yield _prose(raw, breaks, typography, markdown=bool(markdown))
         position = ends[-1]
     yield Passage(text[position:])
 
 
-def _prose(raw: str, breaks: list[Mark], typography: Typography) -> Passage:
-    marks, protected = inline_markup(raw)
+def _line_break(raw: str, start: int, end: int) -> Mark:
+    """What lies between two lines' texts. Two spaces make it a hard break, as does a backslash before it."""
+    escaped = raw.endswith("\\", 0, start) and not raw.endswith("\\\\", 0, start)
+    return Mark(start - escaped, end, Role.BREAK if escaped or raw.startswith("  ", start) else Role.SPACE)
+
+
+def _prose(raw: str, breaks: list[Mark], typography: Typography, *, markdown: bool) -> Passage:
+    unquoted = re.sub(r"(?<=[\r\n])[ \t>]+", lambda prefix: " " * len(prefix[0]), raw)
+    marks, protected = inline_markup(unquoted, markdown=markdown)
     if marks:  # A line may also break inside markup, such as a link's address.
-        marks = sorted(marks + breaks, key=lambda mark: mark.start)
+        marks = sorted(breaks + marks, key=lambda mark: mark.start)
         breaks = marks[:1]
         for mark in marks[1:]:
             if mark.start >= breaks[-1].end:
                 breaks.append(mark)
-    return Passage(raw, True, breaks, protected, typography=typography)
+    return Passage(raw, True, breaks, protected, typography=typography, structure=markdown_structure)
 
 
 def _is_prose(lines: list[str], markdown: bool | None, *, is_last: bool) -> bool:
     """Tell prose from the headings, tables and code that no syntax marks as such."""
     first = lines[0].strip()
-    if first.startswith(("$$", "Produced by ", ":::", "[!")):
+    if first.startswith(("$$", "Produced by ")):
         return False
     if len(lines) > 1 and all(_COLUMNS.search(line) for line in lines):
         return False
