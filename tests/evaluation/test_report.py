@@ -8,7 +8,6 @@ import pytest
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.evaluation.bootstrap import Interval
 from fairseq_styleeq.evaluation.report import HeatMap, Plot, Report, Table
-from fairseq_styleeq.evaluation.report_page import render_page
 
 ROWS = [["a|b", Interval(1.234, 1.0, 2.0), np.int64(1200), 0.04567], ["c", None, 3, float("nan")]]
 TABLE = Table(
@@ -20,7 +19,7 @@ class Page(HTMLParser):
     def __init__(self, report):
         super().__init__()
         self.elements, self.text = [], ""
-        self.feed(render_page(report))
+        self.feed(report.to_html())
 
     def handle_starttag(self, tag, attributes):
         self.elements.append((tag, dict(attributes)))

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from fairseq_styleeq.evaluation.report import HeatMap, Plot, Report, Section, Table, format_cell, heading
+from fairseq_styleeq.evaluation.report.sections import HeatMap, Plot, Section, Table, format_cell, heading
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
@@ -28,15 +28,13 @@ _MARKS = "●■▲◆▼"
 _LEFT, _RIGHT, _TOP, _BOTTOM = 64, 620, 12, 300
 
 
-def render_page(report: Report) -> str:
-    settings = Table("Settings", ["Setting", "Value"], [[k, str(v)] for k, v in report.settings.items()])
-    sections = [*report.sections, settings] if report.settings else report.sections
+def render_page(title: str, sections: Sequence[Section]) -> str:
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{escape(report.title)}</title>\n<style>{_STYLE}</style>\n<h1>{escape(report.title)}</h1>",
+            f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n<h1>{escape(title)}</h1>",
             *map(_section, sections),
             "</html>\n",
         ]
