@@ -13,6 +13,7 @@ from pathlib import Path
 
 from fairseq_styleeq.corpora.mirror import Mirror
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.files import replacing
 from fairseq_styleeq.text.decoding import read_text
 
 MANIFEST = "MANIFEST.tsv"
@@ -94,7 +95,8 @@ def _download(title: Title, path: Path, mirror: Mirror) -> Outcome:
     text = mirror.fetch_book(title.gutenberg_id)
     if text is None:
         return Outcome.NOT_FOUND
-    _write_whole(path, text)
+    with replacing(path) as draft:
+        draft.write_bytes(text)
     return Outcome.DOWNLOADED
 
 
@@ -110,14 +112,7 @@ def _read_table(path: Path, columns: Sequence[str]) -> list[dict[str, str]]:
 
 def _write_table(path: Path, rows: Sequence[dict[str, str]]) -> None:
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    table = io.StringIO()
-    writer = csv.DictWriter(table, columns, delimiter="\t", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    _write_whole(path, table.getvalue().encode())
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.part")
-    partial.write_bytes(content)
-    partial.replace(path)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as table:
+        writer = csv.DictWriter(table, columns, delimiter="\t", lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)

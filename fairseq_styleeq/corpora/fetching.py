@@ -1,4 +1,4 @@
-"""Whole files over HTTP: one request at a time, with pauses between them, and retries."""
+"""Whole files over HTTP: one request at a time, with pauses between them."""
 
 from __future__ import annotations
 
@@ -15,12 +15,9 @@ from fairseq_styleeq import __version__
 from fairseq_styleeq.errors import StyleEQError
 
 USER_AGENT = f"fairseq-styleeq/{__version__}"
-RETRIES = 4
 
 _TIMEOUT_SECONDS = 60
-_LONGEST_WAIT_SECONDS = 600
 _MISSING = {HTTPStatus.NOT_FOUND, HTTPStatus.GONE}
-_BUSY = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS}
 
 
 def host_of(url: str) -> str:
@@ -41,42 +38,32 @@ class Fetcher:
         self,
         *,
         delay: float = 1.0,
-        retries: int = RETRIES,
         check: Callable[[str], object] = host_of,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self.delay = delay
-        self._retries = retries
         self._check = check
         self._sleep = sleep
         self._opener = build_opener(_CheckedRedirects(check))
         self._has_asked = False
 
     def fetch(self, url: str) -> bytes | None:
-        """Return a whole file, or None if it does not exist. The pause doubles after each failure."""
+        """Return a whole file, or None if it does not exist."""
         self._check(url)
-        wait = self.delay
-        for attempt in range(1, self._retries + 2):
-            if self._has_asked:
-                self._sleep(wait)
-            self._has_asked = True
-            wait = min(self.delay * 2**attempt, _LONGEST_WAIT_SECONDS)
-            try:
-                request = Request(url, headers={"User-Agent": USER_AGENT})
-                with self._opener.open(request, timeout=_TIMEOUT_SECONDS) as response:
-                    return bytes(response.read())
-            except HTTPError as error:
-                error.close()
-                if error.code in _MISSING:
-                    return None
-                failure = f"status {error.code}"
-                asked = error.headers.get("Retry-After", "")
-                wait = max(wait, int(asked)) if asked.isdecimal() else wait
-                temporary = error.code in _BUSY or error.code >= HTTPStatus.INTERNAL_SERVER_ERROR
-                if not temporary or wait > _LONGEST_WAIT_SECONDS:
-                    break
-            except (OSError, HTTPException) as error:
-                failure = str(getattr(error, "reason", error))
+        if self._has_asked:
+            self._sleep(self.delay)
+        self._has_asked = True
+        try:
+            request = Request(url, headers={"User-Agent": USER_AGENT})
+            with self._opener.open(request, timeout=_TIMEOUT_SECONDS) as response:
+                return bytes(response.read())
+        except HTTPError as error:
+            error.close()
+            if error.code in _MISSING:
+                return None
+            failure = f"status {error.code}"
+        except (OSError, HTTPException) as error:
+            failure = str(getattr(error, "reason", error))
         raise StyleEQError(f"cannot fetch {url} ({failure}); run again later, or use another server")
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from urllib.parse import urljoin
 from urllib.robotparser import RobotFileParser
 
-from fairseq_styleeq.corpora.fetching import RETRIES, USER_AGENT, Fetcher, host_of
+from fairseq_styleeq.corpora.fetching import USER_AGENT, Fetcher, host_of
 from fairseq_styleeq.errors import StyleEQError
 
 DEFAULT_MIRROR = "https://gutenberg.pglaf.org/"
@@ -23,12 +23,10 @@ _SITE_FOR_PEOPLE = {"gutenberg.org", "www.gutenberg.org"}
 class Mirror:
     """Finds books by their number, where the mirror's robots.txt allows it."""
 
-    def __init__(
-        self, url: str, *, retries: int = RETRIES, sleep: Callable[[float], None] = time.sleep
-    ) -> None:
+    def __init__(self, url: str, *, sleep: Callable[[float], None] = time.sleep) -> None:
         _check_address(url)
         self._url = url.rstrip("/") + "/"
-        self._fetcher = Fetcher(delay=DELAY_SECONDS, retries=retries, check=_check_address, sleep=sleep)
+        self._fetcher = Fetcher(delay=DELAY_SECONDS, check=_check_address, sleep=sleep)
         self._robots: RobotFileParser | None = None
 
     def fetch_book(self, number: int) -> bytes | None:

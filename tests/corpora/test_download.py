@@ -75,11 +75,15 @@ def test_books_arrive_byte_for_byte_with_a_manifest(server, tmp_path):
     assert server.pauses == [2.0] * (len(server.requests) - 1)
 
 
-def test_a_stopped_run_resumes_without_fetching_a_book_twice(server, tmp_path):
-    server.failures[MOON_PATH] = [(403, {}, b"")]
-    with pytest.raises(StyleEQError, match="status 403"):
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [((503, {}, b""), "status 503"), ((200, {"Content-Length": "100"}, b"Caf"), "IncompleteRead")],
+)
+def test_a_stopped_run_resumes_without_fetching_a_book_twice(server, tmp_path, reply, cause):
+    server.failures[MOON_PATH] = [reply]
+    with pytest.raises(StyleEQError, match=f"{cause}.*run again"):
         download(server, tmp_path)
-    assert server.requests.count(MOON_PATH) == 1  # A refusal is not retried.
+    assert list((tmp_path / "scifi").iterdir()) == []
     assert len(manifest(tmp_path)) == 1
     assert download(server, tmp_path)[:2] == [Outcome.PRESENT, Outcome.DOWNLOADED]
     assert server.requests.count(CASTLE_PATH) == 1
@@ -92,20 +96,6 @@ def test_books_added_by_hand_join_the_manifest_and_stay_in_it(server, tmp_path):
     assert server.requests == []
     download(server, tmp_path, [CASTLE])
     assert [file for _, file, _ in manifest(tmp_path)] == [TALES.path, CASTLE.path]
-
-
-def test_failures_are_retried_after_longer_pauses(server):
-    cut_short = (200, {"Content-Length": "100"}, b"It was")
-    server.failures[CASTLE_PATH] = [(503, {}, b""), cut_short, (429, {"Retry-After": "90"}, b"")]
-    assert server.client().fetch_book(123) == server.files[CASTLE_PATH]
-    assert server.pauses == [2, 4, 8, 90]
-
-
-def test_retries_end(server):
-    server.failures[CASTLE_PATH] = [(500, {}, b"")] * 9
-    with pytest.raises(StyleEQError, match="status 500"):
-        server.client(retries=2).fetch_book(123)
-    assert server.requests.count(CASTLE_PATH) == 3
 
 
 def test_an_error_page_is_not_a_book(server):
