@@ -7,6 +7,7 @@ Importing the package loads no heavy library. Programs that use fairseq's own AP
 from __future__ import annotations
 
 import importlib
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,11 @@ _HOMES = {
     "StyleEQError": "errors",
     "transfer": "api",
 }
+
+# Nothing leaves the machine. Each library reads its switch as it loads, and child processes inherit them.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # huggingface_hub, its hf_xet, and transformers
+os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # or transformers sends a bot the model's name
 
 
 def __getattr__(name: str) -> Any:

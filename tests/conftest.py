@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+import fairseq_styleeq  # noqa: F401  (turns telemetry off before a test can load a library that has some)
+
 # Tiny models gain nothing from threads, and one thread makes training repeatable.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 

@@ -5,11 +5,14 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
-from typing import NoReturn
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn
 
 from fairseq_styleeq import __version__
-from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
+from fairseq_styleeq.signals import exiting_on_signals
 
 COMMANDS = {
     "transfer": "rewrite text in another style",
@@ -29,7 +32,7 @@ COMMANDS = {
 
 # The libraries that each extra brings, by the names under which they are imported.
 _EXTRAS = {
-    "train": ("torch", "onnx", "subword_nmt", "lemminflect"),
+    "train": ("torch", "onnx", "safetensors", "sacremoses", "subword_nmt", "lemminflect"),
     "parse": ("spacy",),
     "stanza": ("stanza",),
     "evaluate": ("fasttext", "sacrebleu", "transformers"),
@@ -72,7 +75,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         args = build_parser(arguments[0]).parse_args(arguments)
-        status: int = args.run_command(args)
+        with exiting_on_signals(), _plain_warnings():
+            status: int = args.run_command(args)
         sys.stdout.flush()
     except StyleEQError as error:
         return _refuse(str(error))
@@ -81,6 +85,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if cure is None:
             raise
         return _refuse(f"`styleeq {arguments[0]}` needs {error.name}; {cure}")
+    except MemoryError:
+        return _refuse("the machine ran out of memory; close other programs, or give the input in parts")
     except BrokenPipeError:
         _discard_output()
         return 0
@@ -91,6 +97,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     return status
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Print the package's own warnings as one line each."""
+    show_other = warnings.showwarning
+
+    def show(message: Warning | str, *where: Any, **how: Any) -> None:
+        if isinstance(message, StyleEQWarning):
+            print(f"styleeq: warning: {message}", file=sys.stderr)
+        else:
+            show_other(message, *where, **how)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", StyleEQWarning)
+        warnings.showwarning = show
+        yield
 
 
 def _cure_for_missing(module: str) -> str | None:

@@ -47,6 +47,12 @@ def test_a_missing_extra_is_named():
     assert "fairseq-styleeq[train]" in result.stderr
 
 
+def test_running_out_of_memory_is_named(monkeypatch, capsys):
+    monkeypatch.setattr("fairseq_styleeq.cli.user_dir.run", lambda args: bytearray(1 << 60))
+    assert main(["user-dir"]) == 2
+    assert "out of memory" in capsys.readouterr().err
+
+
 def test_a_closed_pipe_ends_quietly():
     reader, writer = os.pipe()
     os.close(reader)
