@@ -6,10 +6,10 @@ import argparse
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 
 from fairseq_styleeq.api import Rewriter
-from fairseq_styleeq.cli import streams
+from fairseq_styleeq.batching import batched
+from fairseq_styleeq.cli import overwriting, streams
 from fairseq_styleeq.documents.outlines import check_outline
 from fairseq_styleeq.documents.rewriting import BATCH_SENTENCES, Summary
 from fairseq_styleeq.engines.records import Outline
@@ -36,11 +36,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.format == "jsonl":
+        overwriting.check_report(args.output, args.input)
+    else:
+        overwriting.check_not_input(args.output, args.input)
+        overwriting.check_text(args.output)
     rewriter, summary = Rewriter(args.model), Summary()
     rewriter.catalogue.find(args.to, request="compose")
 
     def composed(outlines: Iterator[Outline]) -> Iterator[bytes]:
-        while batch := list(islice(outlines, BATCH_SENTENCES)):
+        for batch in batched(outlines, BATCH_SENTENCES):
             for rewrite in rewriter.compose(batch, warn=False):
                 summary.add(rewrite)
                 yield (

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from fairseq_styleeq.api import Rewriter
-from fairseq_styleeq.cli import streams
+from fairseq_styleeq.cli import overwriting, streams
 from fairseq_styleeq.documents.counted import Counted
 
 _WIDTH = 100
@@ -25,7 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with streams.input_document(args.input, text=args.text) as document:
+    overwriting.check_report(args.output, args.input)
+    with streams.input_document(args.input, text=args.text, format=args.input_format) as document:
         sentences = streams.with_progress(
             Rewriter().count_passages(document.passages(lines=args.lines), parse=not args.no_parse),
             lambda: document.progress,

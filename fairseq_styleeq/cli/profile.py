@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 
 from fairseq_styleeq.api import Rewriter
-from fairseq_styleeq.cli import streams
+from fairseq_styleeq.cli import overwriting, streams
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.profile.comparing import Profile
 from fairseq_styleeq.text.passages import Passage
@@ -21,8 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="text, Markdown, DOCX or EPUB, taken together; or standard input",
+        help="documents in any of the formats, taken together; or standard input",
     )
+    streams.add_format_argument(parser)
     parser.add_argument("--plot", metavar="FILE", help="also save a plot, as .png, .svg or .pdf")
     parser.add_argument("--format", choices=("table", "json"), default="table")
     parser.add_argument(
@@ -32,18 +33,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    paths, done = args.files or [None], 0.0
     if args.plot:
         plot_format = PurePath(args.plot).suffix.lower().lstrip(".")
         if plot_format not in _PLOT_FORMATS:
             raise StyleEQError(f"cannot tell the format of {args.plot}; end its name in .png, .svg or .pdf")
+        overwriting.check_plot(args.plot, paths)
         from fairseq_styleeq.profile.plot import plot_profile
-
-    paths, done = args.files or [None], 0.0
 
     def passages() -> Iterator[Passage]:
         nonlocal done
         for number, path in enumerate(paths):
-            with streams.input_document(path) as document:
+            with streams.input_document(path, format=args.input_format) as document:
                 for passage in document.passages():
                     done = (number + document.progress) / len(paths)
                     yield passage

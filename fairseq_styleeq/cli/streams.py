@@ -6,18 +6,19 @@ import argparse
 import io
 import json
 import os
-import shutil
 import stat
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from fairseq_styleeq.cli.overwriting import unless_emptying
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.files import replacing
 from fairseq_styleeq.text.decoding import open_binary
-from fairseq_styleeq.text.readers import Document, open_document
+from fairseq_styleeq.text.readers import FORMATS, Document, open_document
 
 _Item = TypeVar("_Item")
 _PROGRESS_DELAY_SECONDS = 1.0
@@ -26,15 +27,23 @@ _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def add_text_arguments(parser: argparse.ArgumentParser) -> None:
-    """TEXT, -i and --lines."""
+    """TEXT, -i, --input-format and --lines."""
     parser.add_argument("text", nargs="?", metavar="TEXT", help="the text; without it or -i, standard input")
-    parser.add_argument("-i", "--input", metavar="FILE", help="a plain text, Markdown or DOCX file")
+    parser.add_argument("-i", "--input", metavar="FILE", help="a text, Markdown, HTML, subtitle or DOCX file")
+    add_format_argument(parser)
     parser.add_argument("--lines", action="store_true", help="take each line as one unit")
+
+
+def add_format_argument(parser: argparse.ArgumentParser) -> None:
+    """--input-format."""
+    parser.add_argument(
+        "--input-format", choices=FORMATS, help="read the input as this (default: by its name and content)"
+    )
 
 
 def add_output_argument(parser: argparse.ArgumentParser) -> None:
     """-o."""
-    parser.add_argument("-o", "--output", metavar="FILE", help="write here, all or nothing; may be the input")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write here, all or nothing")
 
 
 def add_model_argument(parser: argparse.ArgumentParser) -> None:
@@ -55,18 +64,21 @@ def open_input(path: str | None) -> Iterator[tuple[io.BufferedReader, str]]:
 
 
 @contextmanager
-def input_document(path: str | None, *, text: str | None = None) -> Iterator[Document]:
+def input_document(
+    path: str | None, *, text: str | None = None, format: str | None = None
+) -> Iterator[Document]:
     """The document that TEXT, -i or standard input gives."""
     if text is None or (text == "-" and path is None):
         with open_input(text or path) as (stream, name):
-            yield open_document(stream, name=name)
+            yield open_document(stream, name=name, format=format)
     elif path is not None:
         raise StyleEQError("both TEXT and -i are given; give one of them")
     elif Path(text).suffix and os.path.isfile(text):
         raise StyleEQError(f"{text} is a file, but TEXT is the text itself; write -i {text}")
     else:
         content = os.fsencode(text if text.endswith("\n") else text + "\n")
-        yield open_document(io.BufferedReader(cast(io.RawIOBase, io.BytesIO(content))), name="the text")
+        stream = io.BufferedReader(cast(io.RawIOBase, io.BytesIO(content)))
+        yield open_document(stream, name="the text", format=format)
 
 
 def to_terminal(path: str | None) -> bool:
@@ -86,28 +98,18 @@ def write_output(path: str | None, blocks: Iterable[bytes]) -> None:
             with open(path, "wb") as device:  # /dev/null or a named pipe must not be replaced
                 device.writelines(blocks)
         else:
-            _replace(Path(os.path.realpath(path)), blocks)
+            _replace(path, unless_emptying(path, blocks))
     except BrokenPipeError:
         raise
     except OSError as error:
         raise StyleEQError(f"cannot write {path}: {error.strerror}; choose another place") from error
 
 
-def _replace(target: Path, blocks: Iterable[bytes]) -> None:
-    if target.exists():
-        open(target, "ab").close()  # A read-only file is refused, though its folder would let it be replaced.
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
-    try:
-        with open(draft, "xb") as stream:
-            if target.exists():
-                shutil.copymode(target, draft)
-            stream.writelines(blocks)
-            stream.flush()
-            os.fsync(stream.fileno())
-        os.replace(draft, target)
-    finally:
-        with suppress(FileNotFoundError):
-            draft.unlink()
+def _replace(path: str, blocks: Iterable[bytes]) -> None:
+    if os.path.exists(path):
+        open(path, "ab").close()  # A read-only file is refused, though its folder would let it be replaced.
+    with replacing(path) as draft, draft.open("wb") as stream:
+        stream.writelines(blocks)
 
 
 def with_progress(

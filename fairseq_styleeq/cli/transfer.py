@@ -5,15 +5,14 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Iterable, Iterator
-from pathlib import PurePath
 
 from fairseq_styleeq.api import Rewriter
-from fairseq_styleeq.cli import streams
+from fairseq_styleeq.cli import overwriting, streams
 from fairseq_styleeq.documents.rewriting import Transfer
 from fairseq_styleeq.engines.records import Rewrite
 from fairseq_styleeq.engines.request import OPTIONS
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.text.edits import changes
+from fairseq_styleeq.text.edits import find_edits
 from fairseq_styleeq.text.passages import Edit, Passage, apply_edits
 from fairseq_styleeq.text.readers import Document, TextDocument
 
@@ -41,10 +40,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="text",
         help="the document (the default), a record a sentence, or a sentence a line with its changes marked",
     )
+    parser.add_argument(
+        "--track-changes", action="store_true", help="in a DOCX, write each edit as a tracked change"
+    )
     streams.add_model_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.format != "text":
+        if args.track_changes:
+            raise StyleEQError(
+                f"--track-changes writes a DOCX, not a report; leave out --format {args.format}"
+            )
+        overwriting.check_report(args.output, args.input)
     warnings: list[str | None] = [None]
     document: Document
 
@@ -60,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     options = {option.name: getattr(args, option.name) for option in _FLAGGED}
     parts = Rewriter(args.model).transfer_passages(passages(), **options)
     on_terminal = streams.to_terminal(args.output)
-    with streams.input_document(args.input, text=args.text) as document:
+    with streams.input_document(args.input, text=args.text, format=args.input_format) as document:
         parts = streams.with_progress(
             noting_warnings(parts), lambda: document.progress, shown=not on_terminal
         )
@@ -83,20 +91,22 @@ def _formatted(parts: Iterable[Transfer], document: Document, args: argparse.Nam
         coloured = (on_terminal or os.environ.get("FORCE_COLOR")) and not os.environ.get("NO_COLOR")
         marks = _COLOURS if coloured else _BRACKETS
         return ("".join(_diff(item.rewrite, marks) for item in part.sentences).encode() for part in parts)
-    suffix = PurePath(args.output or "").suffix.lower()
+    return _encoded((part.text for part in parts), document, args)
+
+
+def _encoded(pieces: Iterable[str], document: Document, args: argparse.Namespace) -> Iterator[bytes]:
     if isinstance(document, TextDocument):
-        if suffix == ".docx":
-            raise StyleEQError(
-                "only a DOCX can be written as a DOCX; give -o a name that ends in .txt or .md"
-            )
-        if on_terminal:
-            return (part.text.encode() for part in parts)
-    blocks = document.encode(part.text for part in parts)
-    if not isinstance(document, TextDocument) and (on_terminal or suffix in (".txt", ".md")):
-        raise StyleEQError(
-            "a DOCX is written as a DOCX; give -o FILE.docx, or see the changes with --format diff"
-        )
-    return blocks
+        if args.track_changes:
+            raise StyleEQError("only a DOCX can hold tracked changes; give one with -i, or use --format diff")
+        overwriting.check_text(args.output, args.text)
+        return map(str.encode, pieces) if streams.to_terminal(args.output) else document.encode(pieces)
+    from fairseq_styleeq.text.formats.docx import DocxDocument
+
+    if isinstance(document, DocxDocument):
+        overwriting.check_docx(args.output)
+        if args.track_changes:
+            return document.encode(pieces, track_changes=True)
+    return document.encode(pieces)
 
 
 def _diff(rewrite: Rewrite, marks: tuple[str, str]) -> str:
@@ -108,17 +118,11 @@ def _diff(rewrite: Rewrite, marks: tuple[str, str]) -> str:
 
 
 def _marked(source: str, output: str, marks: tuple[str, str]) -> str:
-    edits = []
-    for start, end, new_start, new_end in changes(source, output):
-        removed, added = source[start:end], output[new_start:new_end]
-        text = (removed and marks[0].format(removed)) + (added and marks[1].format(added))
-        if not added and source[start - 1 : start].strip():
-            new_start = new_end = len(output[:new_start].rstrip())  # A dropped comma stays with its word.
-        elif not added:
-            text = (
-                " " * bool(output[new_start - 1 : new_start].strip())
-                + text
-                + " " * source.startswith(" ", end)
-            )
-        edits.append(Edit(new_start, new_end, text))
-    return apply_edits(output, edits)
+    """Without the additions it reads as `source`, and without the removals as `output`."""
+    edits = [
+        Edit(
+            start, end, marks[0].format(source[start:end]) * (start < end) + (text and marks[1].format(text))
+        )
+        for start, end, text in find_edits(source, output, lambda edit: 0) or ()
+    ]
+    return apply_edits(source, edits)

@@ -67,6 +67,15 @@ def test_a_docx_comes_back_as_one(transfer, tmp_path):
     assert (run.text + "\n", run.italic) == (transfer("--to", "gothic", SENTENCE).out, True)
 
 
+@pytest.mark.parametrize(
+    "command", ["transfer --to gothic --strength 0 -i", "controls --no-parse -i", "profile --no-parse"]
+)
+def test_a_refused_format_can_be_read_as_text(tmp_path, command):
+    (tmp_path / "a.tex").write_text(SENTENCE)
+    arguments = [*command.split(), str(tmp_path / "a.tex")]
+    assert (main(arguments), main([*arguments, "--input-format", "text"])) == (2, 0)
+
+
 def test_a_bible_style_keeps_lines_and_addresses(transfer):
     verse = "And he said unto them, Ye shall write to a@b.org, for the kingdom is at hand."
     first, blank, last = transfer("--to", "BBE", "--lines", f"{verse}\n\n{verse}").out.splitlines()
@@ -107,6 +116,9 @@ def test_the_diff_holds_both_texts(transfer, monkeypatch):
         ("--to gothic Hello -i a.bin", "one of them"),
         ("--to gothic Hello -o missing/a.txt", "cannot write"),
         ("--to gothic Hello -o a.docx", "only a DOCX"),
+        ("--to gothic Hello --track-changes", "only a DOCX"),
+        ("--to gothic Hello --track-changes --format diff", "not a report"),
+        ("--to gothic Hello --input-format pdf", "markdown"),
         ("--to gothic Hello --model .", "not a bundle"),
     ],
 )
