@@ -12,7 +12,9 @@ from fairseq_styleeq.controls.annotators import Annotator
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.corpora.rows import Row
+from fairseq_styleeq.corpora.unused import OTHER_FORMAT, warn_of_unused
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.text.books import files_in
 from fairseq_styleeq.text.decoding import read_text
 from fairseq_styleeq.text.readers import SUFFIXES
 from fairseq_styleeq.text.sentences import split_sentences
@@ -50,12 +52,18 @@ def find_books(folder: Path) -> list[Book]:
         if not {"file", "author"} <= set(table.fieldnames or ()):
             raise StyleEQError(f"{manifest} needs the tab-separated columns 'file' and 'author'")
         authors = {entry["file"]: entry["author"] for entry in table}
-    books = []
-    for path in sorted(folder.glob("*/**/*")):
+    books, unused = [], {}
+    for path in files_in(folder):
         inside = path.relative_to(folder)
-        if path.suffix.lower() in SUFFIXES and not any(part.startswith(".") for part in inside.parts):
+        if len(inside.parts) == 1:
+            if path.suffix.lower() in SUFFIXES and path.stem.upper() != "README":
+                unused[path] = "in no style's folder"
+        elif path.suffix.lower() in SUFFIXES:
             author = authors.get(inside.as_posix()) or path.stem.partition("--")[0]
             books.append(Book(path, "_".join(inside.parts[0].lower().split()), author))
+        else:
+            unused[path] = OTHER_FORMAT
+    warn_of_unused(unused)
     if not books:
         raise StyleEQError(
             f"{folder} holds no books; put each in a folder named after its style, as STYLE/BOOK.txt"

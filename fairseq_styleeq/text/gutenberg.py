@@ -1,4 +1,4 @@
-"""The prose of a book, without what its printer and Project Gutenberg's volunteers put around it."""
+"""The prose of a Project Gutenberg file, without what the printer and the volunteers put around it."""
 
 from __future__ import annotations
 
@@ -13,9 +13,21 @@ START_MARKER = re.compile(
 END_MARKER = re.compile(
     r"^[ *]*END OF (?:THE |THIS )?PROJECT GUTENBERG|^\*\*\* START: FULL LICENSE", re.I | re.M
 )
+_MARKER = re.compile(f"(?P<start>{START_MARKER.pattern})|{END_MARKER.pattern}", re.I | re.M)
+#: How a file begins that has lost its markers.
+_VOLUNTEERS_OPENING = re.compile(
+    r"""\s*(?:Note:\ (?:Images\ of\ the\ original\ pages|Project\ Gutenberg)|E-?text\ prepared\ by
+            |Produced\ by\ .{0,200}Distributed\s+Proofread)""",
+    re.VERBOSE | re.DOTALL,
+)
+_HEADER_START = re.compile(r"^\W*(?:The )?Project Gutenberg(?:'s| e-?(?:book|text))", re.I | re.M)
+#: Around 2004, directions for finding other books followed the licence's last words.
+_LICENCE_END = re.compile(r"to\s+hear\s+about\s+new\s+eBooks\.(?:.{0,2000}GUTINDEX\.ALL)?", re.DOTALL)
+_LONGEST_HEADER = 50_000
 _PRODUCERS_NOTE = re.compile(
     r"""^\W*(?:Produced|Prepared|Transcribed|Scanned|Digiti[sz]ed)\ (?:by|from)\b
       | (?i:project\ gutenberg|transcriber|\be-?(?:text|book)s?\b|proofread|https?://|www\.|standard\ ebooks
+           |-h\.(?:htm|zip)|html\ version
            |typographical\ errors|(?:u\.s\.|states)\ copyright|all\ rights\ reserved)""",
     re.VERBOSE,
 )
@@ -51,9 +63,38 @@ _PLAIN_TYPOGRAPHY = str.maketrans(
 )
 
 
+def is_gutenberg(text: str) -> bool:
+    """Whether `text` has Project Gutenberg's markers, or opens with a note by its volunteers."""
+    # A sentence about the project may wrap so that a line starts with "end of the Project Gutenberg".
+    has_marker = any(not marker[0].startswith("end") for marker in _MARKER.finditer(text))
+    return has_marker or bool(_VOLUNTEERS_OPENING.match(text))
+
+
+def split_books(text: str) -> Iterator[tuple[str, bool]]:
+    """The parts of a file but for headers and licences, each with whether it is a book.
+
+    The others are what someone put before a header or after a licence.
+    """
+    markers = list(_MARKER.finditer(text))
+    for before, after in zip([None, *markers], [*markers, None], strict=True):
+        part = text[before.end() if before else 0 : after.start() if after else None]
+        is_header = after and after["start"] and len(part) < _LONGEST_HEADER
+        if before["start"] if before else not is_header:
+            yield part, True
+            continue
+        licence_end, header_start = _LICENCE_END.search(part), _HEADER_START.search(part)
+        if (licence_end or not before) and (header_start or not after):
+            yield part[licence_end.end() if licence_end else 0 : header_start and header_start.start()], False
+
+
 def book_paragraphs(text: str) -> Iterator[str]:
-    """The prose paragraphs of a plain-text book, each on one line and in plain typography."""
-    body = _without_notes(_between_markers(text.replace("\r\n", "\n")))
+    """The prose paragraphs of every book in `text`, each on one line and in plain typography."""
+    for part, is_book in split_books(text.replace("\r\n", "\n")):
+        if is_book:
+            yield from _body_paragraphs(_without_notes(part))
+
+
+def _body_paragraphs(body: str) -> Iterator[str]:
     position = 0
     for block in _blocks(body):
         position += len(block)
@@ -81,11 +122,10 @@ def plain_typography(paragraph: str) -> str:
     return paragraph
 
 
-def _between_markers(text: str) -> str:
-    if start := START_MARKER.search(text, 0, 50_000):
-        text = text[start.end() :]
-    end = END_MARKER.search(text)
-    return text[: end.start()] if end else text
+def trimmed(paragraph: str) -> str:
+    """Without a section's number at its start, or a space between the quotation marks at its end."""
+    paragraph = " ".join(_SECTION_NUMBER.sub("", paragraph).split())
+    return _SPACED_CLOSING_QUOTES.sub(lambda quotes: quotes[0].replace(" ", ""), paragraph)
 
 
 def _without_notes(text: str) -> str:
@@ -126,9 +166,7 @@ def _is_set_in_lines(block: str) -> bool:
 
 
 def _without_markup(paragraph: str) -> str:
-    paragraph = _EMPHASIS.sub(r"\2", _ITALICS.sub("", paragraph))
-    paragraph = " ".join(_SECTION_NUMBER.sub("", _REFERENCE.sub("", paragraph)).split())
-    return _SPACED_CLOSING_QUOTES.sub(lambda quotes: quotes[0].replace(" ", ""), paragraph)
+    return trimmed(_REFERENCE.sub("", _EMPHASIS.sub(r"\2", _ITALICS.sub("", paragraph))))
 
 
 def _is_prose(paragraph: str) -> bool:

@@ -100,6 +100,17 @@ def test_the_manifest_names_the_author(tmp_path):
     assert [(book.style, book.author) for book in find_books(tmp_path)] == [("gothic", "Emily Brontë")]
 
 
+def test_files_that_give_nothing_are_named(books, prepared, tmp_path, capsys):
+    shutil.copytree(books, tmp_path / "in")
+    shutil.copytree(prepared[0] / "books", tmp_path / "out" / "books")
+    (tmp_path / "in" / STYLES[0] / "blank.txt").touch()
+    (tmp_path / "in" / STYLES[0] / "scan.pdf").touch()
+    (tmp_path / "in" / "stray.txt").touch()
+    prepare(tmp_path / "in", tmp_path / "out")
+    errors = capsys.readouterr().err
+    assert "blank.txt (empty)" in errors and "scan.pdf (not named" in errors and "stray.txt (in no" in errors
+
+
 def test_refusals(prepared, tmp_path):
     with pytest.raises(StyleEQError, match="holds no books"):
         find_books(tmp_path)
