@@ -1,71 +1,65 @@
 """A user's aligned pairs, from a table as spreadsheets save them."""
 
-import csv
-import io
 import re
 import warnings
-from collections import Counter
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from fairseq_styleeq.corpora.tables import Rows, read_table
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
-from fairseq_styleeq.text.decoding import read_text
 from fairseq_styleeq.text.gutenberg import plain_typography
 
-_DELIMITERS = "\t,;"
-_DECLARED_DELIMITER = re.compile(r"sep=([\t,;|])\n")
-_SOURCE_HEADINGS = {"source", "src", "input", "original", "before", "from"}
-_TARGET_HEADINGS = {"target", "tgt", "output", "rewrite", "after", "to"}
+_SOURCE_HEADINGS = {"source", "src", "input", "original", "orig", "before", "from"}
+_TARGET_HEADINGS = {"target", "tgt", "trg", "output", "rewrite", "rewritten", "after", "to"}
+#: What a heading may say besides: `source_text`, `Original sentence`.
+_FILLERS = {"text", "txt", "sentence", "sent", "line", "verse", "version", "wording", "english", "en"}
+_HEADING_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+|[.?!]$")
 _MOST_TITLE_ROWS = 10
+#: A title or a heading has at most so many words, and no end punctuation.
+_LONGEST_LABEL = 4
 
 
-class _Table(NamedTuple):
-    """The rows that are not blank, by their first line, and the line of a stray quotation mark."""
+class _Heading(NamedTuple):
+    """The line that names the columns, and those that it names as sources and as targets."""
 
-    rows: dict[int, list[str]]
-    misquoted: int | None = None
-
-    @property
-    def heading(self) -> int:
-        """The line that names the source and the target, or 0."""
-        for line, row in list(self.rows.items())[: _MOST_TITLE_ROWS + 1]:
-            if _columns(row, _SOURCE_HEADINGS) and _columns(row, _TARGET_HEADINGS):
-                return line
-        return 0
-
-    @property
-    def regular_rows(self) -> int:
-        """How many rows have the commonest number of cells above one."""
-        return max(Counter(len(row) for row in self.rows.values() if len(row) > 1).values(), default=0)
+    line: int
+    sources: list[int]
+    targets: list[int]
 
 
-def read_pairs(path: Path) -> list[tuple[str, str]]:
+def read_pairs(path: Path, *, style: str | None = None) -> list[tuple[str, str]]:
     """The distinct (source, target) pairs of a TSV or CSV file, in plain typography.
 
-    The table has two columns, or a heading row that names the source and the target among more. Rows with an
-    empty side, and those above the heading, are left out with one warning.
+    The table has two columns, or a heading row that names the source and the target among more. The name of
+    the `style` can head the targets. Titles, and rows with an empty side, are left out with one warning.
     """
-    table = _read_table(path)
-    heading, columns, width = table.heading, [0, 1], 2
+    rows = read_table(path, lambda rows: _heading(rows, style) is not None)
+    heading = _heading(rows, style)
     if heading:
-        names = table.rows[heading]
-        columns = _columns(names, _SOURCE_HEADINGS) + _columns(names, _TARGET_HEADINGS)
+        names = rows[heading.line]
+        columns = heading.sources + heading.targets
         width = max(at for at, name in enumerate(names, 1) if name.strip())
         if len(columns) > 2:
             found = ", ".join(repr(names[at].strip()) for at in columns)
             raise StyleEQError(f"{path} has the headings {found}; keep one for sources and one for targets")
+    else:
+        names, columns, width = [], [0, 1], 2
+    top = heading.line if heading else _last_label(rows, path)
     pairs, left_out = [], []
-    for line, row in table.rows.items():
-        if line > heading and any(cell.strip() for cell in row[width:]):
+    for line, row in rows.items():
+        if line > top and any(cell.strip() for cell in row[width:]):
             cure = "give every column a heading" if heading else "head two columns 'source' and 'target'"
             raise StyleEQError(
                 f"line {line} of {path} has more than {width} columns; "
                 f"put texts in quotation marks, or {cure}"
             )
         source, target = (plain_typography(row[at]) if at < len(row) else "" for at in columns)
-        if line > heading and source and target:
+        if row == names:  # Tables that were joined repeat their headings.
+            continue
+        if line > top and _has_words(source) and _has_words(target):
             pairs.append((source, target))
-        elif line != heading:
+        else:
             left_out.append(line)
     if not pairs:
         raise StyleEQError(f"{path} holds no pairs; give two columns, with a tab, comma or semicolon between")
@@ -75,37 +69,61 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
     return list(dict.fromkeys(pairs))
 
 
+def _heading(rows: Rows, style: str | None) -> _Heading | None:
+    """The first row that names both columns. Of just two columns, it is enough that the top row names one."""
+    top = [
+        _Heading(line, _columns(row, _SOURCE_HEADINGS), _columns(row, _TARGET_HEADINGS) or _named(row, style))
+        for line, row in islice(rows.items(), _MOST_TITLE_ROWS + 1)
+    ]
+    for heading in top:
+        if heading.sources and heading.targets and heading.sources != heading.targets:
+            return heading
+    for line, sources, targets in [heading for heading in top if sum(map(bool, rows[heading.line])) > 1][:1]:
+        if len(rows[line]) == 2 and len(sources + targets) == 1 and line in _labels(rows):
+            other = [1 - (sources + targets)[0]]
+            return _Heading(line, sources or other, targets or other)
+    return None
+
+
+def _named(row: list[str], style: str | None) -> list[int]:
+    return [at for at, cell in enumerate(row) if cell.strip().lower() == style]
+
+
 def _columns(row: list[str], headings: set[str]) -> list[int]:
-    return [at for at, cell in enumerate(row) if cell.strip().lower() in headings]
+    def names_one(cell: str) -> bool:
+        words = _HEADING_WORD.findall(re.sub(r"\(.*\)|\[.*\]", "", cell).strip())
+        telling = {word.lower().removesuffix("s") for word in words} - _FILLERS
+        return len(telling) == 1 and telling <= headings
+
+    return [at for at, cell in enumerate(row) if names_one(cell)]
 
 
-def _read_table(path: Path) -> _Table:
-    """The table under the delimiter that gives a heading, or else the most rows of one width."""
-    text = read_text(path)
-    delimiters = _DELIMITERS
-    if declared := _DECLARED_DELIMITER.match(text):  # Excel's way to name it
-        text, delimiters = text[declared.end() - 1 :], declared[1]
-    tables = (_parse(text, delimiter) for delimiter in delimiters)
-    table = max(tables, key=lambda table: (bool(table.heading), table.regular_rows))
-    if table.misquoted:
-        raise StyleEQError(
-            f"line {table.misquoted} of {path} has a stray quotation mark; "
-            "save the table from a spreadsheet, or put tabs between its columns"
+def _labels(rows: Rows) -> list[int]:
+    """The lines at the top that hold no pair of sentences."""
+    top = islice(rows, _MOST_TITLE_ROWS + 1)
+    return list(takewhile(lambda line: len(rows[line]) < 2 or all(map(_is_label, rows[line])), top))
+
+
+def _last_label(rows: Rows, path: Path) -> int:
+    """The last line of titles and unknown headings, or 0. A glossary, which is all labels, has none."""
+    labels = _labels(rows)
+    body = [row for line, row in rows.items() if line not in labels]
+    if not labels or 2 * sum(all(map(_is_label, row)) for row in body) >= len(body):
+        return 0
+    names = [cell.strip() for cell in rows[labels[-1]] if cell.strip()]
+    if len(names) == 2:
+        warnings.warn(
+            f"line {labels[-1]} of {path} does not say which is which, so {names[0]!r} is taken as the "
+            f"source and {names[1]!r} as the target; if that is wrong, head them 'target' and 'source'",
+            StyleEQWarning,
+            stacklevel=3,
         )
-    return table
+    return labels[-1]
 
 
-def _parse(text: str, delimiter: str) -> _Table:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows: dict[int, list[str]] = {}
-    line, misquoted = 1, None
-    try:
-        for row in reader:
-            if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in row):
-                raise csv.Error("a quotation that one row opens and a later one closes")
-            rows[line], line = row, reader.line_num + 1
-    except csv.Error:
-        rows = {number: row.split(delimiter) for number, row in enumerate(text.split("\n"), 1)}
-        # Between tabs, quotation marks may be part of the texts.
-        misquoted = None if delimiter == "\t" else line
-    return _Table({line: row for line, row in rows.items() if any(map(str.strip, row))}, misquoted)
+def _is_label(cell: str) -> bool:
+    return len(cell.split()) <= _LONGEST_LABEL and not re.search(r"[.?!…]\W*$", cell)
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))
