@@ -5,7 +5,6 @@ import logging
 import sys
 import warnings
 
-from fairseq_styleeq.cli.streams import warn
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 
 
@@ -18,9 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--pairs", metavar="FILE", help="learn from a TSV or CSV of sources and targets instead"
     )
     parser.add_argument(
-        "--out", metavar="DIR", help="the new bundle, for `transfer --model` (default: ./NAME)"
+        "--out", metavar="DIR", help="the bundle to make or add to, for `transfer --model` (default: ./NAME)"
     )
-    parser.add_argument("--model", metavar="DIR", help="the bundle to add to (default: a shipped one)")
+    parser.add_argument(
+        "--model", metavar="DIR", help="the bundle to start from (default: that in --out, or a shipped one)"
+    )
     parser.add_argument(
         "--updates", type=int, metavar="N", help="training steps (default: by the amount of text)"
     )
@@ -38,7 +39,6 @@ def run(args: argparse.Namespace) -> int:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", StyleEQWarning)
-        warnings.showwarning = lambda message, *where, **how: warn(str(message))
         if args.pairs:
             from fairseq_styleeq.learn.pairs import learn_pairs
 

@@ -45,12 +45,25 @@ def write_bundle(
             Bundle.open(new)
             _swap(new, target, old=Path(scratch, "old"))
     except OSError as error:
-        raise StyleEQError(f"cannot write {directory}: {error.strerror}; choose another folder") from error
+        raise _unwritable(directory, error) from error
     return Bundle.open(directory)
 
 
 def check_destination(directory: Path) -> None:
-    """Refuse a path where writing would destroy anything but an earlier bundle. Call it before long work."""
+    """Refuse a path where writing would fail, or destroy more than a bundle. Call it before long work."""
+    try:
+        _check_replaceable(directory)
+        nearest = next(folder for folder in directory.resolve().parents if folder.exists())
+        tempfile.TemporaryDirectory(dir=nearest).cleanup()
+    except OSError as error:
+        raise _unwritable(directory, error) from error
+
+
+def _unwritable(directory: str | os.PathLike[str], error: OSError) -> StyleEQError:
+    return StyleEQError(f"cannot write {directory}: {error.strerror}; choose another folder")
+
+
+def _check_replaceable(directory: Path) -> None:
     if not directory.exists():
         return
     if not directory.is_dir():
@@ -60,6 +73,10 @@ def check_destination(directory: Path) -> None:
         raise StyleEQError(
             f"{directory} holds {others[0]}, which is no part of a bundle; give a new or empty folder"
         )
+    if os.path.ismount(directory.resolve()):
+        raise StyleEQError(f"{directory} is a mount point, which cannot be replaced; give a folder inside it")
+    if not os.access(directory, os.W_OK):
+        raise StyleEQError(f"{directory} is read-only; choose another folder")
 
 
 def _bundle_files(directory: Path) -> set[str]:

@@ -1,16 +1,60 @@
-"""What both kinds of learning do: check the new name, and run fairseq-train from rebuilt weights."""
+"""What both kinds of learning do: find the bundle to add to, and run fairseq-train from rebuilt weights."""
 
+import os
 import re
 import subprocess
 import sys
-from collections.abc import Mapping
+import tempfile
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.engines.bundle import MANIFEST, Bundle
+from fairseq_styleeq.engines.catalogue import REQUESTS, Catalogue
+from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
+from fairseq_styleeq.export.writing import check_destination
+from fairseq_styleeq.signals import exiting_on_signals
+
+PathLike = str | os.PathLike[str]
+
+
+def find_base(name: str, *, request: str, out: PathLike, model: PathLike | None) -> Bundle:
+    """The bundle that the style `name` joins, such that no other style in `out` is lost.
+
+    That is the bundle in `out`, if there is one; else `model`, or the shipped one that serves `request`.
+    """
+    check_destination(Path(out))
+    base = Bundle.open(model) if model else Catalogue().find(None, request=request)[1]
+    if Path(out, MANIFEST).exists():
+        held = Bundle.open(out)
+        own, given = held.manifest["styles"], base.manifest["styles"]
+        added = [style["name"] for style in own if style not in given]
+        if added == [name] and name in held.manifest.get("learned", {}):
+            warnings.warn(f"{out} has {name} already; it is learned afresh", StyleEQWarning, stacklevel=3)
+        elif not model or all(style in own for style in given):
+            base = held
+        else:
+            raise StyleEQError(
+                f"{out} holds a bundle that was not made from {model}; "
+                "leave out --model to add to it, or give --out a new folder"
+            )
+    if request not in base.manifest["requests"]:
+        raise StyleEQError(
+            f"the bundle in {base.directory} cannot {REQUESTS[request]}; "
+            "styles from texts and styles from pairs each need a bundle of their own"
+        )
+    return base
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A private folder for the user's sentences, which is removed even if the process is told to stop."""
+    with exiting_on_signals(), tempfile.TemporaryDirectory() as scratch:
+        yield Path(scratch)
 
 
 def check_request(name: str, base: Bundle, updates: int | None) -> None:
@@ -19,7 +63,7 @@ def check_request(name: str, base: Bundle, updates: int | None) -> None:
             f"{name!r} cannot name a style; use letters, digits, - and _, and start with a letter"
         )
     if any(style["name"] == name for style in base.manifest["styles"]):
-        raise StyleEQError(f"the model already has a style {name}; choose another name")
+        raise StyleEQError(f"{base.directory} already has a style {name}; choose another name")
     if updates is not None and updates < 1:
         raise StyleEQError(f"cannot train for {updates} updates; give 1 or more")
 

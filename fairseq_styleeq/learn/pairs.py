@@ -4,8 +4,6 @@ A checkpoint is rebuilt from the bundle, and ``fairseq-train`` fits the new styl
 adapter. The new bundle is the old one plus those, so the styles known before write exactly what they wrote.
 """
 
-import os
-import tempfile
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +13,7 @@ from random import Random
 import fairseq_styleeq.plugin  # noqa: F401
 
 # isort: split
+import sacrebleu
 import torch
 
 from fairseq_styleeq.api import Rewriter
@@ -22,14 +21,12 @@ from fairseq_styleeq.corpora.bible_recipe import describe_style
 from fairseq_styleeq.corpora.pair_table import read_pairs
 from fairseq_styleeq.corpora.parallel import CorpusInfo, write_corpus
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.catalogue import Catalogue
 from fairseq_styleeq.engines.copy.verses import LONGEST_VERSE
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
-from fairseq_styleeq.evaluation.metrics import BLEU
 from fairseq_styleeq.export.checkpoints import load_checkpoints
 from fairseq_styleeq.export.copy import style_arrays
-from fairseq_styleeq.export.writing import check_destination, write_bundle
-from fairseq_styleeq.learn.finetuning import check_request, finetune
+from fairseq_styleeq.export.writing import write_bundle
+from fairseq_styleeq.learn.finetuning import PathLike, check_request, find_base, finetune, scratch_folder
 from fairseq_styleeq.models.copy import CopyConfig, CopyModel
 from fairseq_styleeq.models.copy_start import style_parameters
 from fairseq_styleeq.models.start import bundle_weights
@@ -79,24 +76,19 @@ class PairsReport:
 
 def learn_pairs(
     name: str,
-    path: str | os.PathLike[str],
-    out: str | os.PathLike[str],
+    path: PathLike,
+    out: PathLike,
     *,
-    model: str | os.PathLike[str] | None = None,
+    model: PathLike | None = None,
     updates: int | None = None,
     seed: int = 1,
 ) -> PairsReport:
-    """Write to `out` the bundle `model` (by default the Bible's) plus the style of the pairs in `path`."""
-    name, base = (
-        name.lower(),
-        Bundle.open(model) if model else Catalogue().find(None, request="learn-pairs")[1],
-    )
-    if "learn-pairs" not in base.manifest["requests"]:
-        raise StyleEQError(f"{base.directory} cannot learn from pairs; give one that was made with --pairs")
+    """Add the style of the pairs in `path` to the bundle in `out`, which starts as `model` or the Bible's."""
+    name = name.lower()
+    base = find_base(name, request="learn-pairs", out=out, model=model)
     check_request(name, base, updates)
-    check_destination(Path(out))
     vocabulary = PieceVocabulary(**base.json("pieces"))
-    pairs = read_pairs(Path(path))
+    pairs = read_pairs(Path(path), style=name)
     usable = [pair for pair in pairs if all(_fits(text, vocabulary) for text in pair)]
     if len(usable) < FEWEST_PAIRS:
         raise StyleEQError(
@@ -117,7 +109,7 @@ def learn_pairs(
         *base.manifest["styles"],
         describe_style(name, "learned from pairs", [target for _, target in training]),
     ]
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         info = CorpusInfo(
             layout="pairs",
             tokenizer="plain",
@@ -127,7 +119,7 @@ def learn_pairs(
             swap_words=[],
             controls=base.manifest["controls"],
         )
-        data = _binarize(training, vocabulary, info, Path(scratch))
+        data = _binarize(training, vocabulary, info, scratch)
         trained = _train(base, vocabulary, data, updates=updates, seed=seed)
     index = len(styles) - 1
     files = {file: base.read(file) for file in base.files} | {
@@ -144,7 +136,8 @@ def learn_pairs(
 
     sources, targets = (list(side) for side in zip(*held_out, strict=True))
     outputs = [rewrite.output for rewrite in Rewriter(bundle.directory).rewrite(sources, to=name)]
-    scores = (BLEU.corpus_score(texts, targets) for texts in (sources, outputs))
+    bleu = sacrebleu.BLEU(tokenize="none", force=True)  # as in Carlson et al. (2018)
+    scores = (bleu.corpus_score(texts, [targets]).score for texts in (sources, outputs))
     samples = tuple(zip(sources, outputs, targets, strict=True))[:_SAMPLES]
     return PairsReport(
         name, len(training), held, len(pairs) - len(usable), next(scores), next(scores), samples

@@ -1,18 +1,19 @@
 """How a style that was learned from texts does on sentences that it was not trained on."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from fairseq_styleeq.api import Rewriter
+from fairseq_styleeq.batching import batched
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.slot.model import SlotGraphs
 from fairseq_styleeq.engines.slot.source import Source
 from fairseq_styleeq.engines.slot.wording_scores import score_wordings
 
-_BATCH = 128
+SCORED_AT_ONCE = 128
 _TELLING = 12
 _SAMPLES = 5
 
@@ -53,16 +54,12 @@ class TextsReport:
         return "\n".join(lines).rstrip()
 
 
-def in_batches(sources: Sequence[Source]) -> Iterator[Sequence[Source]]:
-    return (sources[start : start + _BATCH] for start in range(0, len(sources), _BATCH))
-
-
 def report_on(bundle: Bundle, name: str, *, trained: int, held_out: Sequence[Source]) -> TextsReport:
     model = SlotGraphs(bundle)
     style = model.styles.index(name)
     by_sentence, choices = [], 0
     evidence: dict[tuple[str, str], float] = defaultdict(float)
-    for batch in in_batches(held_out):
+    for batch in batched(held_out, SCORED_AT_ONCE):
         scores = score_wordings(model, batch)
         likelihoods = scores.likelihoods()
         others = likelihoods[:, model.rivals(style)].mean(axis=1)

@@ -6,10 +6,7 @@ before write exactly what they wrote.
 """
 
 import json
-import os
-import tempfile
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,47 +17,37 @@ import fairseq_styleeq.plugin  # noqa: F401
 import numpy as np
 import torch
 
+from fairseq_styleeq.batching import batched
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.rates import describe_rates
 from fairseq_styleeq.controls.siblings import shape_of
 from fairseq_styleeq.controls.tags import TAGS, tag_ids
 from fairseq_styleeq.controls.wordlists import WORD_CONTROLS
 from fairseq_styleeq.corpora.binarize import binarize
-from fairseq_styleeq.corpora.literary import Lengths, seeded_hash, select_sentences
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.corpora.splits import Corpus, write_splits
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.catalogue import Catalogue
 from fairseq_styleeq.engines.slot.model import SlotGraphs
 from fairseq_styleeq.engines.slot.source import Source
 from fairseq_styleeq.engines.slot.wording_scores import WordingScores, score_wordings
-from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 from fairseq_styleeq.export.checkpoints import read_checkpoint
 from fairseq_styleeq.export.graph import read_weights
 from fairseq_styleeq.export.slot import model_name, sibling_tables, write_graphs
-from fairseq_styleeq.export.writing import check_destination, write_bundle
-from fairseq_styleeq.learn.finetuning import check_request, finetune
-from fairseq_styleeq.learn.text_report import TextsReport, in_batches, report_on
+from fairseq_styleeq.export.writing import write_bundle
+from fairseq_styleeq.learn.finetuning import PathLike, check_request, find_base, finetune, scratch_folder
+from fairseq_styleeq.learn.reading import read_sentences
+from fairseq_styleeq.learn.text_report import SCORED_AT_ONCE, TextsReport, report_on
 from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.tasks.styleeq import StyleEQTask
 from fairseq_styleeq.tasks.styleeq.config import StyleEQConfig
-from fairseq_styleeq.text.books import read_paragraphs
-from fairseq_styleeq.text.readers import SUFFIXES
 
-FEWEST_SENTENCES = 30
-ADVISED_WORDS = 20_000
-
-_LENGTHS = Lengths(2, 40)
-_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
 _BATCH_TOKENS = 2000
 _EPOCHS, _FEWEST_UPDATES, _MOST_UPDATES = 1, 20, 200
 #: A wording's prior moves as if it had been seen, and expected, this many more times.
 _SMOOTHING = 1.5
 _PRIOR_ROUNDS = 2
 _VECTORS = ("filler.styles.weight", "chooser.styles.weight")
-
-PathLike = str | os.PathLike[str]
 
 
 def learn_texts(
@@ -72,19 +59,14 @@ def learn_texts(
     updates: int | None = None,
     seed: int = 1,
 ) -> TextsReport:
-    """Write to `out` the bundle `model` (by default the literary one) with the style of these texts."""
-    name, base = (
-        name.lower(),
-        Bundle.open(model) if model else Catalogue().find(None, request="learn-texts")[1],
-    )
-    if "learn-texts" not in base.manifest["requests"]:
-        raise StyleEQError(f"{base.directory} cannot learn from texts; give --pairs, or another bundle")
+    """Add the style of these texts to the bundle in `out`, which starts as `model` or the literary one."""
+    name = name.lower()
+    base = find_base(name, request="learn-texts", out=out, model=model)
     check_request(name, base, updates)
-    check_destination(Path(out))
-    training, held_out = _read_sentences(paths, seed)
+    training, held_out = ([Source.read(text) for text in texts] for texts in read_sentences(paths, seed))
 
     known = SlotGraphs(base)
-    scores = [score_wordings(known, batch) for batch in in_batches(training)]
+    scores = [score_wordings(known, batch) for batch in batched(training, SCORED_AT_ONCE)]
     tags = [each for batch in scores for each in batch.tags]
     rows = [_row(source, its_tags, name) for source, its_tags in zip(training, tags, strict=True)]
     weights = {model_name(key): weight for key, weight in read_weights(base).items()}
@@ -113,33 +95,6 @@ def learn_texts(
         | sibling_tables(name, shapes, count_rows(row["counts"] for row in rows)),
     }
     return report_on(write_bundle(out, manifest, files), name, trained=len(rows), held_out=held_out)
-
-
-def _read_sentences(paths: Sequence[PathLike], seed: int) -> tuple[list[Source], list[Source]]:
-    """The distinct sentences to train on, in their order, and those held out."""
-    paragraphs = (paragraph for path in _files(paths) for paragraph in read_paragraphs(path))
-    sentences = list(dict.fromkeys(select_sentences(paragraphs, _LENGTHS)))
-    if len(sentences) < FEWEST_SENTENCES:
-        raise StyleEQError(
-            f"the texts have {len(sentences)} usable sentences; give at least {FEWEST_SENTENCES}, "
-            f"and better {ADVISED_WORDS:,} words or more of English prose"
-        )
-    if (words := sum(len(sentence.split()) for sentence in sentences)) < ADVISED_WORDS:
-        advice = (
-            f"the texts have only {words:,} words, so the style will be faint; give {ADVISED_WORDS:,} or more"
-        )
-        warnings.warn(advice, StyleEQWarning, stacklevel=3)
-    shuffled = sorted(sentences, key=lambda sentence: seeded_hash(seed, sentence))
-    held = dict.fromkeys(shuffled[: min(round(_HELD_OUT_SHARE * len(sentences)), _MOST_HELD_OUT)])
-    return [Source.read(text) for text in sentences if text not in held], [Source.read(text) for text in held]
-
-
-def _files(paths: Sequence[PathLike]) -> Iterator[Path]:
-    for path in map(Path, paths):
-        if path.is_dir():
-            yield from sorted(file for file in path.rglob("[!.~]*") if file.suffix.lower() in SUFFIXES)
-        else:
-            yield path
 
 
 def _row(source: Source, tags: list[str], style: str) -> Row:
@@ -192,8 +147,8 @@ def _fit_vectors(
         (len(TAGS), weights["filler.word_after.weight"].shape[1]), np.float32
     )
     start["filler.tagger.bias"] = np.zeros(len(TAGS), np.float32)
-    with tempfile.TemporaryDirectory() as scratch:
-        data = _binarize(Path(scratch), rows, known)
+    with scratch_folder() as scratch:
+        data = _binarize(scratch, rows, known)
         record = StyleEQTask.setup_task(
             StyleEQConfig(data=str(data), vocabulary_size=len(known.vocabulary.words))
         ).state_dict()
