@@ -63,7 +63,7 @@ def _with_data(passage: Passage, runs: list[tuple[int, str]]) -> Passage:
 
     marks = [mark._replace(start=moved(mark.start), end=moved(mark.end)) for mark in passage.marks]
     protected = [(moved(start), moved(end)) for start, end in passage.protected]
-    pieces = []
+    pieces: list[str] = []
     for previous, (place, data) in zip([0, *places], runs, strict=False):
         pieces += passage.raw[previous:place], data
         protected.append((moved(place - 1), moved(place) + 1))

@@ -26,7 +26,7 @@ def references(raw: str, start: int, end: int) -> Iterator[Mark]:
 
 def literals_between(raw: str, marks: Sequence[Mark]) -> list[Span]:
     """The addresses and templates in `raw`, whose `marks` are not read as any."""
-    pieces = []
+    pieces: list[str] = []
     position = 0
     for start, end, role, character in marks:
         pieces += raw[position:start], ("-" if role is Role.SEAM else character) * (end - start)

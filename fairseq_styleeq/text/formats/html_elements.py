@@ -109,4 +109,7 @@ class Scanner(HTMLParser):
     def handle_comment(self, data: str) -> None:
         self._note("other")
 
-    handle_decl = handle_pi = unknown_decl = handle_comment
+    def handle_decl(self, decl: str) -> None:
+        self._note("other")
+
+    handle_pi = unknown_decl = handle_comment

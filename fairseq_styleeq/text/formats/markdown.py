@@ -147,7 +147,7 @@ def _passages(
             for end, following in zip(ends, starts[1:], strict=False)
         ]
         yield Passage(text[position:start])
-        yield _prose(raw, breaks, typography, markdown=bool(markdown))
+        yield _prose(raw, breaks, typography, markdown=markdown)
         position = ends[-1]
     yield Passage(text[position:])
 
@@ -158,7 +158,7 @@ def _line_break(raw: str, start: int, end: int) -> Mark:
     return Mark(start - escaped, end, Role.BREAK if escaped or raw.startswith("  ", start) else Role.SPACE)
 
 
-def _prose(raw: str, breaks: list[Mark], typography: Typography, *, markdown: bool) -> Passage:
+def _prose(raw: str, breaks: list[Mark], typography: Typography, *, markdown: bool | None) -> Passage:
     unquoted = re.sub(r"(?<=[\r\n])[ \t>]+", lambda prefix: " " * len(prefix[0]), raw)
     marks, protected = inline_markup(unquoted, markdown=markdown)
     if marks:  # A line may also break inside markup, such as a link's address.

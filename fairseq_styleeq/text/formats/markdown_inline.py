@@ -22,13 +22,14 @@ _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 # In older texts a backtick opens a quotation, so the next one starts a word.
 _QUOTATION = re.compile(r"`[^`]+[\s\"]`\w")
 _LINE_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
+_ASIDE = re.compile(r"\[(?![\[@]).*[.?!][\"'”’_]*", re.DOTALL)
 _WORD_END = re.compile(r"\w*")
 _TARGET = re.compile(r"\((?:[^()]|\([^()]{0,300}\)){0,2000}\)|\[[^\[\]]{0,999}\]")
 _DELIMITERS = ("emphasis", "strikethrough", "highlight")
 
 
-def inline_markup(text: str, *, markdown: bool = False) -> tuple[list[Mark], list[Span]]:
-    """The marks and the protected spans of a paragraph, which is known to be `markdown` or only may be."""
+def inline_markup(text: str, *, markdown: bool | None = None) -> tuple[list[Mark], list[Span]]:
+    """The marks and the protected spans of a paragraph. `markdown` is None if nobody knows."""
     reader: _Reader | None = None
     protected: list[Span] = []
     sign, literal = _SIGN.search(text), next_literal(text, 0)
@@ -50,7 +51,7 @@ def inline_markup(text: str, *, markdown: bool = False) -> tuple[list[Mark], lis
 class _Reader:
     """Gathers a paragraph's marks, and adds to its `protected` spans."""
 
-    def __init__(self, text: str, protected: list[Span], *, markdown: bool) -> None:
+    def __init__(self, text: str, protected: list[Span], *, markdown: bool | None) -> None:
         from markdown_it.rules_inline import StateInline
 
         self._text, self._protected, self._markdown = text, protected, markdown
@@ -59,7 +60,7 @@ class _Reader:
         self._rules = list(zip(ruler.get_active_rules(), ruler.getRules(""), strict=True))
         self._marks: list[Mark] = []
         self._delimiters: list[Span] = []
-        self._has_end_tags = "</" in text
+        self._closed_tags = tuple({f"<{name}" for name in re.findall(r"</([\w.:-]+)", text)})
         self._element_ends: set[int] = set()
 
     def read(self, start: int) -> int:
@@ -113,7 +114,8 @@ class _Reader:
             return Role.BREAK
         if self._text[start + 1] == "/":
             return Role.CLOSES if end in self._element_ends else None
-        if self._has_end_tags and (closed := element_end(self._text, start)) and closed > end:
+        closed = self._text.startswith(self._closed_tags, start) and element_end(self._text, start)
+        if closed and closed > end:
             self._element_ends.add(closed)
             return Role.OPENS
         return None
@@ -122,7 +124,7 @@ class _Reader:
         """A link shows its label, which is protected.
 
         So is whatever else stands in brackets: a wiki link, a citation, or a label that is defined further
-        on than the stream has been read.
+        on than the stream has been read. Only a plain text has whole sentences there that are prose.
         """
         opening = self._text.index("[", start)
         closing = _parser().helpers.parseLinkLabel(self._state, opening)
@@ -130,6 +132,8 @@ class _Reader:
             return start
         if end == start:
             target = _TARGET.match(self._text, closing + 1)
+            if self._markdown is False and not target and _ASIDE.fullmatch(self._text, opening, closing):
+                return start
             end = target.end() if target else closing + 1
         if end > closing + 1 and self._text[opening + 1 : closing].strip():
             self._marks += Mark(start, opening + 1, Role.OPENS), Mark(closing, end, Role.CLOSES)

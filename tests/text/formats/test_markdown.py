@@ -280,3 +280,14 @@ def test_endless_data_is_refused(monkeypatch):
 def test_a_word_stays_inside_its_highlight():
     engine = RuleEngine([("Slowly he left", "He left slowly")])
     assert rewrite("==Slowly== he left.", engine=engine).text == "==Slowly== he left."
+
+
+def test_sentences_in_brackets_are_prose_in_a_plain_text_only():
+    assert blotted("It is. [Note: It is so.]", "a.txt") == "O o. [O: O o o.]"
+    assert blotted("It is. [Note: It is so.]") == "O o. [Note: It is so.]"
+
+
+def test_words_change_between_template_tags_and_inside_html():
+    source = "{% if scared %} It scared me. {% endif %} It <b>scared</b> me<br>very much."
+    expected = "{% if scared %} It frightened me. {% endif %} It <b>frightened</b> me<br>much."
+    assert rewrite(source).text == expected
