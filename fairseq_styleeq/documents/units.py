@@ -31,7 +31,8 @@ class Sentence:
 
     Those have the document's markup and line breaks, as have the `alternatives` to the replacement. `rewrite`
     has the plain sentence before and after, and `edits` make the one from the other. `stayed` names the guard
-    that turned down the best candidate, if the sentence is unchanged for that reason.
+    that turned down the best candidate, if the sentence is unchanged for that reason. `alternative_edits` are
+    the edits of each alternative, and `choice_edits` those of the output with each of its other wordings.
     """
 
     start: int
@@ -41,6 +42,8 @@ class Sentence:
     edits: tuple[Edit, ...] = ()
     alternatives: tuple[str, ...] = ()
     stayed: str | None = None
+    alternative_edits: tuple[Sequence[Edit], ...] = ()
+    choice_edits: tuple[Sequence[Edit], ...] = ()
 
 
 class Narration(NamedTuple):
@@ -116,21 +119,14 @@ class Unit:
         """The edits of the source that give `output`, or None if the document cannot take them all."""
 
         def cost(edit: Edit) -> int | None:
-            edit = self._in_source(edit)
             moves_hidden = any(placeholder.text in edit.text for placeholder in self._placeholders)
-            if (
-                moves_hidden
-                or overlaps(edit.start, edit.end, self._locked)
-                or self._view.harms_markup(self._in_view(edit))
-            ):
-                return None
-            return int(self._view.breaks_line(self._in_view(edit)))
+            return None if moves_hidden else self._cost(self._in_source(edit))
 
         edits = find_edits(self.prompt, self._typography.apply(output), cost)
         if edits is None:
             return None
         edits = [self._in_source(edit) for edit in edits]
-        return None if self._view.moves_formatted([self._in_view(edit) for edit in edits]) else edits
+        return None if self._moves_formatted(edits) else edits
 
     def sentence(
         self, rewrite: Rewrite, edits: Sequence[Edit], others: Sequence[Sequence[Edit]], *, stayed: str | None
@@ -141,7 +137,17 @@ class Unit:
             self._view.put_back(self._span, [self._in_view(edit) for edit in each])
             for each in (edits, *others)
         )
-        return Sentence(start, end, replacement, rewrite, tuple(edits), tuple(alternatives), stayed)
+        return Sentence(
+            start,
+            end,
+            replacement,
+            rewrite,
+            tuple(edits),
+            tuple(alternatives),
+            stayed,
+            alternative_edits=tuple(others),
+            choice_edits=tuple(self._choice_edits(rewrite)),
+        )
 
     def choices(self, candidate: Candidate, output: str) -> Iterator[Choice]:
         """A candidate's choices, moved to their places in `output`, which is how it was written."""
@@ -156,6 +162,23 @@ class Unit:
             start = len(before)
             if output.startswith(wording, start) and not changes(output[:start], before):
                 yield Choice(start, start + len(wording), tuple(map(self._as_typed, choice.wordings)))
+
+    def _choice_edits(self, rewrite: Rewrite) -> Iterator[list[Edit]]:
+        for choice in rewrite.choices:
+            for wording in choice.wordings:
+                output = apply_edits(rewrite.output, [Edit(choice.start, choice.end, wording)])
+                edits = find_edits(self.source, output, self._cost)
+                if edits is not None and not self._moves_formatted(edits):
+                    yield edits
+
+    def _cost(self, edit: Edit) -> int | None:
+        """None for an edit of the source that the document cannot take, and 1 if it moves a line break."""
+        if overlaps(edit.start, edit.end, self._locked) or self._view.harms_markup(self._in_view(edit)):
+            return None
+        return int(self._view.breaks_line(self._in_view(edit)))
+
+    def _moves_formatted(self, edits: Sequence[Edit]) -> bool:
+        return self._view.moves_formatted([self._in_view(edit) for edit in edits])
 
     def _as_typed(self, text: str) -> str:
         return self._in_case(self._typography.apply(text))
