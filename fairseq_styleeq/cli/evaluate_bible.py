@@ -3,13 +3,25 @@
 from __future__ import annotations
 
 import argparse
+import logging
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fairseq_styleeq.cli.scoring_options import add_bootstrap_options, add_report_option, positive, show
+from fairseq_styleeq.cli.scoring_options import (
+    add_bootstrap_options,
+    add_report_option,
+    open_cache,
+    positive,
+    show,
+)
 from fairseq_styleeq.cli.streams import warn
+from fairseq_styleeq.compat.install import require_fairseq
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.evaluation.bible_sets import PAIRINGS
+
+if TYPE_CHECKING:
+    from fairseq_styleeq.evaluation.bible_model import BibleModel
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +38,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--grid", action="store_true", help="also score every direction between versions")
     parser.add_argument("--grid-sample", type=positive, metavar="N", help="the grid, on N random verses")
     model = parser.add_mutually_exclusive_group()
-    model.add_argument("--model", type=Path, metavar="DIR", help="a bundle; default: the shipped one")
+    model.add_argument(
+        "--model",
+        type=Path,
+        metavar="PATH",
+        help="a bundle's folder or a checkpoint's file; default: the shipped bundle",
+    )
     model.add_argument("--no-model", action="store_true", help="decode nothing; score the other rows")
+    parser.add_argument(
+        "--data-bin",
+        type=Path,
+        metavar="DIR",
+        help="a checkpoint's data set; default: the one it was trained on",
+    )
     parser.add_argument(
         "--system",
         type=_named_folder,
@@ -43,9 +66,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from fairseq_styleeq.evaluation import bible
-    from fairseq_styleeq.evaluation.bible_model import BibleModel
+    from fairseq_styleeq.evaluation.bible_model import remembering
     from fairseq_styleeq.evaluation.lines import write_lines
-    from fairseq_styleeq.evaluation.output_cache import OutputCache
     from fairseq_styleeq.evaluation.report import Report
     from fairseq_styleeq.evaluation.scores import Outputs, signatures
 
@@ -74,21 +96,38 @@ def run(args: argparse.Namespace) -> int:
 
     settings = {"split": args.split, "seed": args.seed, "resamples": args.resamples, **signatures()}
     report = Report(f"Bible versions, {args.split} books", settings=settings)
-    transfer = None
+    model, name = None, bible.MODEL
     if not args.no_model:
-        model = BibleModel(args.model, styles=[*(pairing.target for pairing in pairings), *grid])
-        transfer = OutputCache(model, args.cache and args.cache / model.fingerprint, progress=_show_progress)
-        settings["bundle"] = model.fingerprint
+        model = _open_model(args, [*(pairing.target for pairing in pairings), *grid])
+        name = model.name
+        settings["checkpoint" if args.model and args.model.is_file() else "bundle"] = model.fingerprint
+    if name in systems:
+        raise StyleEQError(f"there is a row called {name!r} already; give the system another name")
 
-    for verses in sets:
-        outputs = transfer(verses.sources, verses.pairing.target.lower()) if transfer else None
-        report.sections.append(bible.score_set(verses, outputs, resamples=args.resamples, seed=args.seed))
-        if outputs and args.report:
-            write_lines(args.report / verses.pairing.file_name, outputs)
-    if grid:
-        report.sections += bible.score_grid(grid, transfer)
+    with open_cache(args.cache) as cache:
+        translate = remembering(model, cache, _show_progress) if model else None
+        for verses in sets:
+            outputs = translate(verses.sources, verses.pairing.target.lower()) if translate else None
+            table = bible.score_set(verses, outputs, name=name, resamples=args.resamples, seed=args.seed)
+            report.sections.append(table)
+            if outputs and args.report:
+                write_lines(args.report / verses.pairing.file_name, outputs)
+        if grid:
+            report.sections += bible.score_grid(grid, translate, name=name)
     show(report, args.report)
     return 0
+
+
+def _open_model(args: argparse.Namespace, styles: list[str]) -> BibleModel:
+    if args.model and args.model.is_file():
+        require_fairseq("scoring a checkpoint")
+        logging.getLogger("fairseq").setLevel(logging.WARNING)
+        from fairseq_styleeq.evaluation.bible_checkpoint import BibleCheckpoint
+
+        return BibleCheckpoint(args.model, styles=styles, data=args.data_bin)
+    from fairseq_styleeq.evaluation.bible_model import BibleBundle
+
+    return BibleBundle(args.model, styles=styles)
 
 
 def _named_folder(text: str) -> tuple[str, Path]:

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from fairseq_styleeq import __version__
-from fairseq_styleeq.cli.literary_options import Models, add_options, open_corpus, open_models, positive
+from fairseq_styleeq.cli.literary_options import Models, add_options, open_corpus, open_models
+from fairseq_styleeq.cli.scoring_options import add_report_option, positive
 from fairseq_styleeq.controls.annotators import BACK_ENDS
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 from fairseq_styleeq.evaluation.literary.measures import LANGUAGE_MODEL, MEASURES, NLI_MODEL
@@ -21,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"  {name:<15}{measure.size or '':>6}  {measure.summary}" for name, measure in MEASURES.items()
     )
     add_options(parser)
-    parser.add_argument("--report", type=Path, metavar="DIR", help="write report.json and report.html here")
+    add_report_option(parser)
     parser.add_argument("--measures", metavar="NAME,...", help="which to compute (default: all)")
     parser.add_argument(
         "--size", action="append", default=[], metavar="MEASURE=N,...", help="sentences a style; repeatable"

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from fairseq_styleeq.cli.literary_options import add_options, open_corpus, open_models, positive
+from fairseq_styleeq.cli.literary_options import add_options, open_corpus, open_models
+from fairseq_styleeq.cli.scoring_options import add_report_option, positive
 from fairseq_styleeq.errors import StyleEQError
 
 
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ANSWERS",
         help="a folder of sheets, or one sheet, an annotator",
     )
-    score.add_argument("--report", type=Path, metavar="DIR", help="write report.json and report.html here")
+    add_report_option(score)
     score.set_defaults(step=_score)
 
 
@@ -43,8 +44,9 @@ def _write_sheets(args: argparse.Namespace) -> None:
     check_unused(args.output)
     corpus, cache = open_corpus(args)
     bundles, checkpoints = open_models(args, corpus, cache)
-    modes = [mode for bundle in bundles for mode in (bundle.faithful, bundle.free)]
-    items = draw_items([*modes, *checkpoints], [*bundles, *checkpoints], corpus, size=args.size)
+    modes = [mode for bundle in bundles for mode in bundle.modes]
+    composers = [bundle for bundle in bundles if bundle.composes]
+    items = draw_items([*modes, *checkpoints], [*composers, *checkpoints], corpus, size=args.size)
     write_study(items, args.output)
     print(
         f"{len(items):,} questions. Give each annotator a copy of {args.output / 'sheets'}, and not key.json."

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from fairseq_styleeq.cli.scoring_options import add_report_option
 from fairseq_styleeq.controls.annotators import BACK_ENDS, load_annotator
 
 
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--annotator", choices=BACK_ENDS, default="spacy", help="default: %(default)s")
     parser.add_argument("--annotator-model", metavar="MODEL", help="as for `styleeq prepare`")
-    parser.add_argument("--report", type=Path, metavar="DIR", help="write report.json and report.html here")
+    add_report_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:

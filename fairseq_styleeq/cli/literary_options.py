@@ -4,15 +4,13 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import fairseq_styleeq
+from fairseq_styleeq.engines.catalogue import Catalogue
 from fairseq_styleeq.errors import StyleEQError
 
 if TYPE_CHECKING:
-    from fairseq_styleeq.evaluation.literary.cache import Cache
-    from fairseq_styleeq.evaluation.literary.corpus import Corpus
+    from fairseq_styleeq.evaluation.cache import Cache
+    from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
     from fairseq_styleeq.evaluation.literary.systems import BundleModel, CheckpointModel
-
-_SHIPPED = Path(fairseq_styleeq.__file__).parent / "bundles" / "literary"
 
 
 class Models(NamedTuple):
@@ -27,7 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="[NAME=]PATH",
-        help="a bundle's folder or a checkpoint's file; repeatable (default: the shipped bundle)",
+        help="a bundle's folder or a checkpoint's file; repeatable (default: the shipped ones for DATA)",
     )
     parser.add_argument("--split", choices=("valid", "test"), default="test", help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=0, help="of the samples (default: 0)")
@@ -39,24 +37,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
+def open_corpus(args: argparse.Namespace) -> "tuple[PreparedCorpus, Cache]":
+    from fairseq_styleeq.evaluation.cache import Cache
+    from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
+
+    return PreparedCorpus(args.data, split=args.split, seed=args.seed), Cache(
+        args.cache or args.data / "cache"
+    )
 
 
-def open_corpus(args: argparse.Namespace) -> "tuple[Corpus, Cache]":
-    from fairseq_styleeq.evaluation.literary.cache import Cache
-    from fairseq_styleeq.evaluation.literary.corpus import Corpus
-
-    return Corpus(args.data, split=args.split, seed=args.seed), Cache(args.cache or args.data / "cache")
-
-
-def open_models(args: argparse.Namespace, corpus: "Corpus", cache: "Cache") -> Models:
+def open_models(args: argparse.Namespace, corpus: "PreparedCorpus", cache: "Cache") -> Models:
     from fairseq_styleeq.evaluation.literary.systems import BundleModel, CheckpointModel
 
     models = Models([], [])
-    for option in args.model or [str(_SHIPPED)]:
+    for option in args.model or _shipped_for(corpus):
         name, _, place = (
             option.partition("=") if "=" in option and not Path(option).exists() else ("", "", option)
         )
@@ -74,3 +68,12 @@ def open_models(args: argparse.Namespace, corpus: "Corpus", cache: "Cache") -> M
         if names.count(name) > 1:
             raise StyleEQError(f"two systems are called {name}; tell them apart with --model NAME=PATH")
     return models
+
+
+def _shipped_for(corpus: "PreparedCorpus") -> list[str]:
+    """The folders of the shipped bundles that have the corpus's styles, or that compose and so need none."""
+    return [
+        str(bundle.directory)
+        for bundle in Catalogue().bundles(None)
+        if set(corpus.styles) <= set(bundle.styles) or "compose" in bundle.manifest["requests"]
+    ]

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from fairseq_styleeq.evaluation.cache import Cache
     from fairseq_styleeq.evaluation.report import Report
 
 
@@ -23,6 +27,15 @@ def add_bootstrap_options(parser: argparse.ArgumentParser) -> None:
 
 def add_report_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--report", type=Path, metavar="DIR", help="write report.json and report.html here")
+
+
+@contextmanager
+def open_cache(folder: Path | None) -> Iterator[Cache]:
+    """The cache in `folder`, or without one a cache for this run alone."""
+    from fairseq_styleeq.evaluation.cache import Cache
+
+    with TemporaryDirectory(prefix="styleeq-") as scratch:
+        yield Cache(folder or Path(scratch))
 
 
 def show(report: Report, folder: Path | None) -> None:

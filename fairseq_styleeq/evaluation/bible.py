@@ -18,11 +18,13 @@ from fairseq_styleeq.evaluation.bible_sets import (
     read_published,
 )
 from fairseq_styleeq.evaluation.metrics import BLEU, PINC
-from fairseq_styleeq.evaluation.output_cache import Transfer
 from fairseq_styleeq.evaluation.report import Cell, HeatMap, Table
 from fairseq_styleeq.evaluation.scores import COPY, Outputs, score_table
 
 MODEL = "styleeq"
+
+Translate = Callable[[Sequence[str], str], list[str]]
+"""Rewrites lines in the style named, one output for each."""
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,15 @@ def load_sets(
 
 
 def score_set(
-    verses: ScoringSet, outputs: Sequence[str] | None, *, resamples: int = bootstrap.RESAMPLES, seed: int = 0
+    verses: ScoringSet,
+    outputs: Sequence[str] | None,
+    *,
+    name: str = MODEL,
+    resamples: int = bootstrap.RESAMPLES,
+    seed: int = 0,
 ) -> Table:
     """Score the baselines, the other systems and, if there are any, the model's `outputs`."""
-    systems = {**verses.systems, MODEL: outputs} if outputs else verses.systems
+    systems = {**verses.systems, name: outputs} if outputs else verses.systems
     return score_table(
         verses.pairing.title,
         systems,
@@ -97,7 +104,7 @@ def load_grid(data: Path, *, split: str = "test", sample: int | None = None, see
     return {name.upper(): [row[name] for row in chosen] for name in versions}
 
 
-def score_grid(texts: Outputs, transfer: Transfer | None) -> list[HeatMap]:
+def score_grid(texts: Outputs, translate: Translate | None, *, name: str = MODEL) -> list[HeatMap]:
     """Score every direction between the versions in `texts`.
 
     The diagonal asks for the version that a verse is in already, so it shows needless edits.
@@ -112,15 +119,15 @@ def score_grid(texts: Outputs, transfer: Transfer | None) -> list[HeatMap]:
 
     copy = {(a, b): BLEU.corpus_score(texts[a], texts[b]) for a in names for b in names}
     copying = heat_map("BLEU of copying the source", lambda a, b: copy[a, b])
-    if not transfer:
+    if not translate:
         return [copying]
-    outputs = {(a, b): transfer(texts[a], b.lower()) for a, b in copy}
+    outputs = {(a, b): translate(texts[a], b.lower()) for a, b in copy}
     bleu = {(a, b): BLEU.corpus_score(outputs[a, b], texts[b]) for a, b in copy}
     return [
-        heat_map(f"BLEU of {MODEL}", lambda a, b: bleu[a, b]),
+        heat_map(f"BLEU of {name}", lambda a, b: bleu[a, b]),
         copying,
-        heat_map(f"BLEU gain of {MODEL} over copying", lambda a, b: bleu[a, b] - copy[a, b]),
-        heat_map(f"PINC of {MODEL}", lambda a, b: PINC.corpus_score(outputs[a, b], texts[a])),
+        heat_map(f"BLEU gain of {name} over copying", lambda a, b: bleu[a, b] - copy[a, b]),
+        heat_map(f"PINC of {name}", lambda a, b: PINC.corpus_score(outputs[a, b], texts[a])),
     ]
 
 

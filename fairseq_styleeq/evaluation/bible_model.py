@@ -1,22 +1,31 @@
-"""A bundle's outputs, as `styleeq transfer --mode free --lines` gives them."""
+"""The model whose verses are scored: a bundle or a checkpoint, each verse decoded once."""
 
 from __future__ import annotations
 
-import hashlib
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Protocol
 
-from fairseq_styleeq import __version__
 from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.evaluation.bible import MODEL, Translate
+from fairseq_styleeq.evaluation.cache import Cache, digest, package_fingerprint
 
 
-class BibleModel:
-    """A `Transfer` for `styles`, from the bundle at `model` or else the shipped one.
+class BibleModel(Protocol):
+    #: Of its row.
+    name: str
+    #: Changes with the model's weights and settings.
+    fingerprint: str
 
-    `fingerprint` changes with the bundle's weights and settings, and with the release that decodes it.
-    """
+    def translate(self, sources: Sequence[str], style: str) -> list[str]: ...
+
+
+class BibleBundle:
+    """The bundle at `model`, or else the shipped one, as `styleeq transfer --mode free --lines` runs it."""
+
+    name = MODEL
 
     def __init__(self, model: Path | None, *, styles: Iterable[str]) -> None:
         self._rewriter = Rewriter(model)
@@ -25,11 +34,21 @@ class BibleModel:
             # A rewriter falls back on the shipped styles, which would be scored in the model's name.
             if model is not None and bundle.directory != model:
                 raise StyleEQError(f"{model} has no style {style.lower()}; score only sets that it can write")
-        manifests = sorted({json.dumps(bundle.manifest, sort_keys=True) for bundle in bundles.values()})
-        self.fingerprint = hashlib.sha256("\n".join([__version__, *manifests]).encode()).hexdigest()[:16]
+        self.fingerprint = digest(sorted({digest(bundle.manifest) for bundle in bundles.values()}))[:16]
 
-    def __call__(self, sources: Sequence[str], style: str) -> list[str]:
+    def translate(self, sources: Sequence[str], style: str) -> list[str]:
         text = "".join(f"{source}\n" for source in sources)
-        return self._rewriter.transfer(text, to=style, mode="free", lines=True, warn=False).text.split("\n")[
-            :-1
-        ]
+        result = self._rewriter.transfer(text, to=style, mode="free", lines=True, warn=False)
+        return result.text.split("\n")[:-1]
+
+
+def remembering(model: BibleModel, cache: Cache, progress: Callable[[str, int, int], None]) -> Translate:
+    """`model.translate` through `cache`. `progress` is told the style, and the verses done and to do."""
+
+    def translate(sources: Sequence[str], style: str) -> list[str]:
+        key = [model.fingerprint, package_fingerprint(), style]
+        return cache.map(
+            key, sources, partial(model.translate, style=style), progress=partial(progress, style)
+        )
+
+    return translate

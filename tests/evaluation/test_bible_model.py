@@ -7,7 +7,7 @@ import pytest
 from fairseq_styleeq.cli.main import main
 from fairseq_styleeq.corpora.bible import verse_pairs
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.evaluation.bible_model import BibleModel
+from fairseq_styleeq.evaluation.bible_model import BibleBundle
 from fairseq_styleeq.evaluation.bible_sets import PAIRINGS, Pairing
 from fairseq_styleeq.evaluation.lines import write_lines
 from tests.toy_bible import toy_bible, write_versions
@@ -43,7 +43,7 @@ def test_what_is_scored_is_what_transfer_prints_and_is_decoded_once(toy, tmp_pat
     assert learned > copying + 30
     assert [len(row) for row in grid["values"]] == [3, 3, 3]
 
-    assert main(["transfer", "--lines", "--to", "old", "-i", "sources", *model]) == 0
+    assert main(["transfer", "--lines", "--to", "old", "--mode", "free", "-i", "sources", *model]) == 0
     assert capsys.readouterr().out == (tmp_path / "report/NEWToOLD.txt").read_text("utf-8")
 
     assert main([*command, *model]) == 0
@@ -54,9 +54,9 @@ def test_what_is_scored_is_what_transfer_prints_and_is_decoded_once(toy, tmp_pat
 
 def test_other_weights_have_another_fingerprint(toy):
     bundles = toy.bundle(), toy.bundle(quantize=False)
-    assert len({BibleModel(bundle.directory, styles=["OLD"]).fingerprint for bundle in bundles}) == 2
+    assert len({BibleBundle(bundle.directory, styles=["OLD"]).fingerprint for bundle in bundles}) == 2
 
 
 def test_a_shipped_style_is_not_scored_in_the_name_of_a_model_without_it(toy):
     with pytest.raises(StyleEQError, match="asv"):
-        BibleModel(toy.bundle().directory, styles=["asv"])
+        BibleBundle(toy.bundle().directory, styles=["asv"])

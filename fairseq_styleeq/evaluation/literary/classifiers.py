@@ -15,13 +15,11 @@ import fasttext
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.evaluation.bootstrap import interval
+from fairseq_styleeq.evaluation.cache import Cache, digest, source_fingerprint
 from fairseq_styleeq.evaluation.literary import paper
-from fairseq_styleeq.evaluation.literary.cache import Cache, digest
-from fairseq_styleeq.evaluation.literary.corpus import Corpus
+from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.report import Cell, Table
 from fairseq_styleeq.text.tokens import normalize_all
-
-FORMAT_VERSION = 1
 
 CONTENT_ONLY, CONTENT_BLIND = "Content only", "Ablated NVA"
 ABLATIONS = ("All", CONTENT_ONLY, "Ablated N", "Ablated NV", CONTENT_BLIND)
@@ -53,10 +51,10 @@ def ablate(norms: Sequence[str], coarse_tags: Sequence[str], ablation: str) -> s
 class Classifier:
     """One classifier. It is trained on the training split when first needed, and kept in the cache."""
 
-    def __init__(self, corpus: Corpus, cache: Cache, ablation: str = CONTENT_BLIND) -> None:
+    def __init__(self, corpus: PreparedCorpus, cache: Cache, ablation: str = CONTENT_BLIND) -> None:
         self.ablation = ablation
         self._corpus, self._cache = corpus, cache
-        self._key = digest([FORMAT_VERSION, corpus.fingerprint, ablation])
+        self._key = digest([source_fingerprint(Classifier, normalize_all), corpus.fingerprint, ablation])
 
     def view(self, row: Row) -> str:
         """A sentence of the corpus as this classifier sees it."""
@@ -115,7 +113,7 @@ def likeliest(probabilities: dict[str, float]) -> str:
     return max(probabilities, key=probabilities.__getitem__)
 
 
-def accuracy_table(corpus: Corpus, cache: Cache, *, size: int) -> Table:
+def accuracy_table(corpus: PreparedCorpus, cache: Cache, *, size: int) -> Table:
     """Table 2: each classifier's accuracy on real sentences, overall and for each style."""
     sample = corpus.sample(size)
     rows: list[list[Cell]] = []

@@ -9,12 +9,12 @@ from pathlib import Path
 from fairseq_styleeq.corpora.literary import SPLITS
 from fairseq_styleeq.corpora.rows import Row, read_rows
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.evaluation.cache import Cache, fingerprint
 from fairseq_styleeq.evaluation.literary import paper
-from fairseq_styleeq.evaluation.literary.cache import Cache, fingerprint
 from fairseq_styleeq.evaluation.report import Cell, Table
 
 
-class Corpus:
+class PreparedCorpus:
     """A prepared corpus, of which one split is evaluated."""
 
     def __init__(self, folder: Path, *, split: str = "test", seed: int = 0) -> None:
@@ -65,7 +65,7 @@ class Corpus:
         return [row for rows in self.by_style.values() for row in rows[:size]]
 
 
-def size_table(corpus: Corpus, cache: Cache) -> Table:
+def size_table(corpus: PreparedCorpus, cache: Cache) -> Table:
     """Table 1: the tokens and sentences of each style and split."""
 
     def measure(split: str) -> dict[str, list[int]]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from fairseq_styleeq.evaluation.literary.corpus import Corpus
+from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.literary.systems import System
 from fairseq_styleeq.evaluation.report import Cell, Table
 
 
-def examples_table(systems: Sequence[System], corpus: Corpus, *, size: int) -> Table:
+def examples_table(systems: Sequence[System], corpus: PreparedCorpus, *, size: int) -> Table:
     """The first `size` sentences of each style's sample, each with one of the other styles in turn."""
     rows: list[list[Cell]] = []
     for source, sentences in corpus.by_style.items():

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from fairseq_styleeq.batching import batched
+from fairseq_styleeq.evaluation.cache import Cache, source_fingerprint
 from fairseq_styleeq.evaluation.literary import pretrained
-from fairseq_styleeq.evaluation.literary.cache import Cache
 from fairseq_styleeq.evaluation.literary.measures import LANGUAGE_MODEL
 from fairseq_styleeq.text.gutenberg import plain_typography
 from fairseq_styleeq.text.tokens import words
@@ -37,7 +38,11 @@ def _repeats(norms: list[str]) -> set[tuple[str, ...]]:
 class FluencyJudge:
     def __init__(self, cache: Cache, model: str = LANGUAGE_MODEL, *, bfloat16: bool = False) -> None:
         self._cache, self._name, self._bfloat16 = cache, model, bfloat16
-        self._settings = ["perplexity", pretrained.identify(model), bfloat16]
+        self._settings = [
+            source_fingerprint(FluencyJudge, pretrained.load),
+            pretrained.identify(model),
+            bfloat16,
+        ]
 
     def log_ratios(self, sources: Sequence[str], outputs: Sequence[str]) -> list[float]:
         """The logarithm of each output's perplexity over its source's, both in plain typography."""
@@ -54,8 +59,8 @@ class FluencyJudge:
         boundary, limit = tokenizer.eos_token_id, tokenizer.model_max_length
         losses: list[float] = []
         with pretrained.inference(bfloat16=self._bfloat16):
-            for batch in pretrained.batches(texts):
-                encoded = tokenizer(list(batch), add_special_tokens=False).input_ids
+            for batch in batched(texts, pretrained.BATCH_SIZE):
+                encoded = tokenizer(batch, add_special_tokens=False).input_ids
                 targets = [torch.tensor(ids[:limit] or [boundary]) for ids in encoded]
                 # Padding on the right needs no mask: no token looks ahead.
                 padded = torch.nn.utils.rnn.pad_sequence(targets, batch_first=True, padding_value=boundary)

@@ -6,10 +6,10 @@ from typing import Any
 
 from fairseq_styleeq.controls.annotators import Annotator, load_annotator
 from fairseq_styleeq.controls.counting import count_words
+from fairseq_styleeq.evaluation.cache import Cache, package_fingerprint
 from fairseq_styleeq.evaluation.literary import fluency, meaning
-from fairseq_styleeq.evaluation.literary.cache import Cache, code_fingerprint
 from fairseq_styleeq.evaluation.literary.classifiers import Classifier, ablate
-from fairseq_styleeq.evaluation.literary.corpus import Corpus
+from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.literary.measures import LANGUAGE_MODEL, NLI_MODEL
 from fairseq_styleeq.text.tokens import tokenize, words
 
@@ -19,7 +19,7 @@ class Judges:
 
     def __init__(
         self,
-        corpus: Corpus,
+        corpus: PreparedCorpus,
         cache: Cache,
         *,
         annotator: str = "spacy",
@@ -32,7 +32,7 @@ class Judges:
         self.fluency = fluency.FluencyJudge(cache, language_model, bfloat16=bfloat16)
         self._classifier = Classifier(corpus, cache)
         self._cache, self._back_end = cache, (annotator, annotator_model)
-        self._code = code_fingerprint("controls/annotators", "controls/wordlists.py", "text/tokens.py")
+        self._code = package_fingerprint()
 
     def styles(self, texts: Sequence[str]) -> list[dict[str, float]]:
         """The probability of each style, by the Ablated NVA classifier."""

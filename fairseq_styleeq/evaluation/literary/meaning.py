@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from fairseq_styleeq.batching import batched
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.evaluation.cache import Cache, source_fingerprint
 from fairseq_styleeq.evaluation.literary import pretrained
-from fairseq_styleeq.evaluation.literary.cache import Cache
 from fairseq_styleeq.evaluation.literary.measures import NLI_MODEL
 from fairseq_styleeq.text.gutenberg import plain_typography
 
@@ -14,7 +15,11 @@ from fairseq_styleeq.text.gutenberg import plain_typography
 class MeaningJudge:
     def __init__(self, cache: Cache, model: str = NLI_MODEL, *, bfloat16: bool = False) -> None:
         self._cache, self._name, self._bfloat16 = cache, model, bfloat16
-        self._settings = ["entailment", pretrained.identify(model), bfloat16]
+        self._settings = [
+            source_fingerprint(MeaningJudge, pretrained.load),
+            pretrained.identify(model),
+            bfloat16,
+        ]
 
     def kept(self, sources: Sequence[str], outputs: Sequence[str]) -> list[bool]:
         """Whether each output and its source entail each other. A sentence always entails itself."""
@@ -32,7 +37,7 @@ class MeaningJudge:
         tokenizer, model, entailment = self._model
         verdicts: list[bool] = []
         with pretrained.inference(bfloat16=self._bfloat16):
-            for batch in pretrained.batches(pairs):
+            for batch in batched(pairs, pretrained.BATCH_SIZE):
                 premises, hypotheses = map(list, zip(*batch, strict=True))
                 inputs = tokenizer(premises, hypotheses, padding=True, truncation=True, return_tensors="pt")
                 verdicts += (model(**inputs).logits.argmax(-1) == entailment).tolist()

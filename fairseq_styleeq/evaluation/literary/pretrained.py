@@ -1,16 +1,14 @@
-"""What the two pretrained judges share: loading by name, and batches."""
+"""What the two pretrained judges share: loading by name, and the way they are run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.evaluation.literary.cache import fingerprint
+from fairseq_styleeq.evaluation.cache import fingerprint
 
-_BATCH_SIZE = 16
-
-Item = TypeVar("Item")
+BATCH_SIZE = 16
 
 
 def identify(name: str) -> str:
@@ -31,10 +29,6 @@ def load(name: str, auto_class: str) -> tuple[Any, Any]:
         raise StyleEQError(
             f"cannot load the judge {name} ({cause}); name a Hugging Face model or a folder that holds one"
         ) from error
-
-
-def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + _BATCH_SIZE] for start in range(0, len(items), _BATCH_SIZE))
 
 
 @contextmanager

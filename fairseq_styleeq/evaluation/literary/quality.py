@@ -9,7 +9,7 @@ from fairseq_styleeq.evaluation.literary.classifiers import likeliest
 from fairseq_styleeq.evaluation.literary.fluency import MAX_PERPLEXITY_RATIO, has_loop
 from fairseq_styleeq.evaluation.literary.judges import Judges
 from fairseq_styleeq.evaluation.literary.style_accuracy import classify, oracle_index
-from fairseq_styleeq.evaluation.literary.transfers import Transfer, mean_by_source
+from fairseq_styleeq.evaluation.literary.transfers import RankedTransfer, mean_by_source
 from fairseq_styleeq.evaluation.report import Cell, Plot, Section, Table
 
 _SHARES = ("Style", "Changed", "Meaning", "No loop", "Fluent", "All three")
@@ -21,7 +21,7 @@ _NOTE = (
 )
 
 
-def score(transfers: Sequence[Transfer], judges: Judges) -> dict[str, Interval]:
+def score(transfers: Sequence[RankedTransfer], judges: Judges) -> dict[str, Interval]:
     """Every measure of the transfers' first outputs, by the name of its column."""
     sources, outputs = [each.source for each in transfers], [each.output for each in transfers]
     styles = map(likeliest, judges.styles(outputs))
@@ -40,7 +40,7 @@ def score(transfers: Sequence[Transfer], judges: Judges) -> dict[str, Interval]:
     }
 
 
-def oracle_picks(transfers: Sequence[Transfer], judges: Judges) -> list[Transfer]:
+def oracle_picks(transfers: Sequence[RankedTransfer], judges: Judges) -> list[RankedTransfer]:
     """The transfers with only the output that the classifier likes best."""
     return [
         transfer._replace(outputs=[transfer.outputs[oracle_index(candidates, transfer.target)]])
@@ -48,7 +48,7 @@ def oracle_picks(transfers: Sequence[Transfer], judges: Judges) -> list[Transfer
     ]
 
 
-def quality_table(transfers: Mapping[str, Sequence[Transfer]], judges: Judges) -> Table:
+def quality_table(transfers: Mapping[str, Sequence[RankedTransfer]], judges: Judges) -> Table:
     """A row for the transfers of each named system."""
     rows: list[list[Cell]] = [
         [name, len(each), *score(each, judges).values()] for name, each in transfers.items()
@@ -58,7 +58,9 @@ def quality_table(transfers: Mapping[str, Sequence[Transfer]], judges: Judges) -
     )
 
 
-def strength_curve(name: str, transfers: Mapping[float, Sequence[Transfer]], judges: Judges) -> list[Section]:
+def strength_curve(
+    name: str, transfers: Mapping[float, Sequence[RankedTransfer]], judges: Judges
+) -> list[Section]:
     """The same measures for the transfers at each strength, as a table and two plots."""
     scores = {strength: score(each, judges) for strength, each in sorted(transfers.items())}
     size = min(map(len, transfers.values()))

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.evaluation.literary.cache import digest
-from fairseq_styleeq.evaluation.literary.corpus import Corpus
+from fairseq_styleeq.evaluation.cache import digest
+from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.literary.systems import BundleModel, CheckpointModel, System
 
 FORMAT_VERSION = 1
@@ -51,7 +51,11 @@ class Item:
 
 
 def draw_items(
-    systems: Sequence[System], models: Sequence[BundleModel | CheckpointModel], corpus: Corpus, *, size: int
+    systems: Sequence[System],
+    models: Sequence[BundleModel | CheckpointModel],
+    corpus: PreparedCorpus,
+    *,
+    size: int,
 ) -> list[Item]:
     """`size` sentences of each style for every condition, shuffled.
 

@@ -6,10 +6,10 @@ from statistics import fmean
 
 from fairseq_styleeq.evaluation.literary import paper
 from fairseq_styleeq.evaluation.literary.classifiers import likeliest
-from fairseq_styleeq.evaluation.literary.corpus import Corpus
+from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.literary.judges import Judges
 from fairseq_styleeq.evaluation.literary.systems import ControlledSystem, System
-from fairseq_styleeq.evaluation.literary.transfers import Transfer, mean_by_source, transfer_all
+from fairseq_styleeq.evaluation.literary.transfers import RankedTransfer, mean_by_source, transfer_all
 from fairseq_styleeq.evaluation.report import Cell, Table
 
 METHODS = ("all", "top", "oracle")
@@ -26,14 +26,14 @@ def oracle_index(candidates: Sequence[dict[str, float]], target: str) -> int:
     return max(range(len(candidates)), key=lambda index: candidates[index].get(target, 0.0))
 
 
-def classify(transfers: Sequence[Transfer], judges: Judges) -> list[list[dict[str, float]]]:
+def classify(transfers: Sequence[RankedTransfer], judges: Judges) -> list[list[dict[str, float]]]:
     """The probabilities of the styles for each output of each transfer."""
     flat = iter(judges.styles([output for transfer in transfers for output in transfer.outputs]))
     return [[next(flat) for _ in transfer.outputs] for transfer in transfers]
 
 
 def selection_table(
-    systems: Sequence[ControlledSystem], corpus: Corpus, judges: Judges, *, size: int
+    systems: Sequence[ControlledSystem], corpus: PreparedCorpus, judges: Judges, *, size: int
 ) -> Table:
     """Table 6: all of a system's candidates, its top one, and the classifier's own pick."""
     sample, pairs = corpus.sample(size), _pairs(corpus)
@@ -61,7 +61,9 @@ def selection_table(
     )
 
 
-def first_answer_table(systems: Sequence[System], corpus: Corpus, judges: Judges, *, size: int) -> Table:
+def first_answer_table(
+    systems: Sequence[System], corpus: PreparedCorpus, judges: Judges, *, size: int
+) -> Table:
     """The accuracy of the one answer that a user gets, and how often it differs from the source."""
     sample, pairs = corpus.sample(size), _pairs(corpus)
     rows: list[list[Cell]] = []
@@ -84,7 +86,7 @@ def first_answer_table(systems: Sequence[System], corpus: Corpus, judges: Judges
     )
 
 
-def _pairs(corpus: Corpus) -> list[tuple[str, str]]:
+def _pairs(corpus: PreparedCorpus) -> list[tuple[str, str]]:
     return list(product(corpus.styles, corpus.styles))
 
 
@@ -93,7 +95,7 @@ def _columns(pairs: Sequence[tuple[str, str]]) -> list[str]:
 
 
 def _accuracies(
-    transfers: Sequence[Transfer], hits: Sequence[float], pairs: Sequence[tuple[str, str]]
+    transfers: Sequence[RankedTransfer], hits: Sequence[float], pairs: Sequence[tuple[str, str]]
 ) -> list[Cell]:
     scored = list(zip(transfers, hits, strict=True))
     across = [(transfer, hit) for transfer, hit in scored if transfer.crosses]

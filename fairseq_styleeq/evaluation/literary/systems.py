@@ -14,8 +14,8 @@ from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.records import Outline
 from fairseq_styleeq.engines.request import OPTIONS, Request
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.evaluation.literary.cache import Cache, code_fingerprint, digest, fingerprint
-from fairseq_styleeq.evaluation.literary.corpus import Corpus
+from fairseq_styleeq.evaluation.cache import Cache, digest, fingerprint, package_fingerprint
+from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.text.render import Piece, render
 from fairseq_styleeq.text.tokens import tokenize, words
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 #: The outputs that Table 6 chooses among.
 CANDIDATES = 16
-_OURS, _BASELINE = "styleeq_slot", "styleeq_genre_gru"
 
 
 class System(Protocol):
@@ -51,21 +50,43 @@ class Copy:
 
 
 class BundleModel:
-    """A literary bundle, run as `styleeq transfer` and `styleeq compose` run it."""
+    """A bundle, run as `styleeq transfer` and `styleeq compose` run it. Its manifest says in which ways."""
 
     given = "word-list counts"
 
-    def __init__(self, name: str, folder: Path, corpus: Corpus, cache: Cache) -> None:
+    def __init__(self, name: str, folder: Path, corpus: PreparedCorpus, cache: Cache) -> None:
         self.name, self._cache, self._rewriter = name, cache, Rewriter(folder)
-        if "compose" not in Bundle.open(folder).manifest["requests"]:
-            raise StyleEQError(f"{folder} is not a literary bundle; name one that can compose")
+        self._bundle, self._seed = Bundle.open(folder), corpus.seed
         self.fingerprint = fingerprint(folder)
-        self._key = [self.fingerprint, code_fingerprint("engines", "documents", "search", "controls", "text")]
-        self.faithful = BundleMode(f"{name} faithful", self, Request(mode="faithful", seed=corpus.seed))
-        self.free = BundleMode(f"{name} free", self, Request(mode="free", seed=corpus.seed))
-        self.siblings = BundleMode(f"{name} siblings", self, replace(self.free.request, siblings=CANDIDATES))
+        self._key = [self.fingerprint, package_fingerprint()]
+        self.composes = self._serves("compose")
+        if not self.composes:  # One that composes can be scored without a style.
+            for style in corpus.styles:
+                self._check_style(style)
+
+    @property
+    def modes(self) -> list["BundleMode"]:
+        return [self._mode(mode, mode=mode) for mode in self._bundle.manifest["modes"]]
+
+    @property
+    def counting_modes(self) -> list["BundleMode"]:
+        """Those that meet counts: free mode as it decodes, and any other by edits."""
+        return [
+            each for each in self.modes if self._serves("counts" if each.request.mode == "free" else "edit")
+        ]
+
+    @property
+    def ranking_modes(self) -> list["BundleMode"]:
+        """Those that write whole sentences, and so have many different outputs to choose among."""
+        return [each for each in self.modes if each.request.mode != "faithful"]
+
+    @property
+    def sibling_modes(self) -> list["BundleMode"]:
+        return [self._mode("siblings", mode="free", siblings=CANDIDATES)] if self._serves("siblings") else []
 
     def rewrite(self, rows: Sequence[Row], request: Request) -> list[list[str]]:
+        if request.style:
+            self._check_style(request.style)
         options = {option.name: getattr(request, attribute) for attribute, option in OPTIONS.items()}
 
         def compute(texts: list[str]) -> list[list[str]]:
@@ -84,6 +105,19 @@ class BundleModel:
 
     def reconstruct(self, rows: Sequence[Row]) -> list[str]:
         return self.compose([row["text"] for row in rows])
+
+    def _serves(self, request: str) -> bool:
+        return request in self._bundle.manifest["requests"]
+
+    def _mode(self, label: str, **options: Any) -> "BundleMode":
+        return BundleMode(f"{self.name} {label}", self, Request(seed=self._seed, **options))
+
+    def _check_style(self, style: str) -> None:
+        """A rewriter falls back on the shipped styles, which would be scored in this bundle's name."""
+        if style.lower() not in map(str.lower, self._bundle.styles):
+            raise StyleEQError(
+                f"{self._bundle.directory} has no style {style}; name a bundle with the styles of the corpus"
+            )
 
 
 @dataclass(frozen=True)
@@ -111,18 +145,16 @@ class BundleMode:
 
 
 class CheckpointModel:
-    """A checkpoint, run as `fairseq-generate` runs it. The paper's two run without enforced counts."""
+    """A checkpoint, run as `fairseq-generate` runs it. Counts are enforced only if its model fills gaps."""
 
-    def __init__(self, name: str | None, path: Path, corpus: Corpus, cache: Cache) -> None:
+    def __init__(self, name: str | None, path: Path, corpus: PreparedCorpus, cache: Cache) -> None:
         self._path, self._corpus, self._cache = path, corpus, cache
         self.fingerprint = fingerprint(path)
-        code = code_fingerprint("tasks", "models", "search", "text", "controls/siblings.py")
-        self._key = [self.fingerprint, corpus.fingerprint, code]
-        [architecture] = cache.map(self._key, ["architecture"], lambda _: [self._decoder.architecture])
+        self._key = [self.fingerprint, corpus.fingerprint, package_fingerprint()]
+        [description] = cache.map(self._key, ["description"], lambda _: [self._describe()])
+        architecture, self.reads_counts, self._enforce = description
         self.name: str = name or architecture
-        self.reads_counts = architecture != _BASELINE
         self.given = "all counts" if self.reads_counts else "style"
-        self._enforce = architecture == _OURS
 
     def answers(self, rows: Sequence[Row], style: str) -> list[list[str]]:
         return self.candidates(rows, style)
@@ -160,6 +192,10 @@ class CheckpointModel:
             ]
 
         return self._cache.map([self._key, settings], rows, compute)
+
+    def _describe(self) -> tuple[str, bool, bool]:
+        model = self._decoder.model
+        return self._decoder.architecture, model.reads_counts, model.fills_gaps
 
     @cached_property
     def _decoder(self) -> "CheckpointDecoder":

@@ -9,7 +9,7 @@ from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.evaluation.bootstrap import Interval, interval
 
 
-class Transfer(NamedTuple):
+class RankedTransfer(NamedTuple):
     """The outputs for one sentence and one target style, best first."""
 
     row: Row
@@ -34,13 +34,13 @@ Rewriting = Callable[[Sequence[Row], str], list[list[str]]]
 
 def transfer_all(
     rewriting: Rewriting, rows: Sequence[Row], styles: Sequence[str], *, across_only: bool = False
-) -> list[Transfer]:
+) -> list[RankedTransfer]:
     """Rewrite each row in every style, or in every style but its own."""
     transfers = []
     for target in styles:
         sources = [row for row in rows if not across_only or row["style"] != target]
         outputs = rewriting(sources, target)
-        transfers += [Transfer(row, target, each) for row, each in zip(sources, outputs, strict=True)]
+        transfers += [RankedTransfer(row, target, each) for row, each in zip(sources, outputs, strict=True)]
     return transfers
 
 

@@ -3,21 +3,21 @@ from pathlib import Path
 import pytest
 
 from fairseq_styleeq.controls.annotators import find_annotator
-from fairseq_styleeq.evaluation.literary.cache import Cache
-from fairseq_styleeq.evaluation.literary.corpus import Corpus
+from fairseq_styleeq.evaluation.cache import Cache
+from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.literary.judges import Judges
 from tests.evaluation.literary import toy
 
 
 @pytest.fixture(scope="session")
-def corpus(tmp_path_factory: pytest.TempPathFactory) -> Corpus:
+def corpus(tmp_path_factory: pytest.TempPathFactory) -> PreparedCorpus:
     folder = tmp_path_factory.mktemp("literary")
     toy.write_corpus(folder)
-    return Corpus(folder)
+    return PreparedCorpus(folder)
 
 
 @pytest.fixture(scope="session")
-def cache(corpus: Corpus) -> Cache:
+def cache(corpus: PreparedCorpus) -> Cache:
     return Cache(corpus.folder / "cache")
 
 
@@ -44,7 +44,7 @@ def nli_model(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 @pytest.fixture(scope="session")
-def judges(corpus: Corpus, cache: Cache, nli_model: Path, language_model: Path) -> Judges:
+def judges(corpus: PreparedCorpus, cache: Cache, nli_model: Path, language_model: Path) -> Judges:
     if find_annotator() is None:
         pytest.skip("needs spaCy's en_core_web_sm")
     return Judges(corpus, cache, nli_model=str(nli_model), language_model=str(language_model))

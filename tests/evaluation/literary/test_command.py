@@ -5,9 +5,13 @@ import json
 import pytest
 
 from fairseq_styleeq.cli.main import main
+from fairseq_styleeq.corpora.rows import format_row
 from fairseq_styleeq.corpora.toy import prepare_toy, toy_rows
-from fairseq_styleeq.evaluation.literary.systems import BundleModel, CheckpointModel
+from fairseq_styleeq.engines.catalogue import Catalogue
+from fairseq_styleeq.evaluation.literary.systems import CheckpointModel
+from tests.evaluation.literary import toy
 from tests.stock import run_fairseq
+from tests.toy_rewriter import pairs, toy_rewriter
 
 SIZES = (
     "classifiers=20,reconstruction=5,outside=6,controls=1,selection=1,style=2,quality=2,strength=1,examples=1"
@@ -47,6 +51,15 @@ def models(data):
     return [f"--model={path}" for path in paths]
 
 
+def tables_of(report):
+    return {section["title"]: section for section in json.loads(report)["sections"]}
+
+
+def table(tables, title):
+    [found] = [section for name, section in tables.items() if name.startswith(title)]
+    return {row[0]: dict(zip(found["columns"], row, strict=True)) for row in found["rows"]}
+
+
 @pytest.mark.usefixtures("judges")
 def test_every_measure_is_reported_and_a_second_run_decodes_nothing(
     data, nli_model, language_model, monkeypatch
@@ -59,32 +72,58 @@ def test_every_measure_is_reported_and_a_second_run_decodes_nothing(
     ]
     assert main([*command, f"--report={data / 'first'}"]) == 0
     report = (data / "first" / "report.json").read_text(encoding="utf-8")
-
-    def table(title):
-        [found] = [each for each in json.loads(report)["sections"] if each["title"].startswith(title)]
-        return {row[0]: dict(zip(found["columns"], row, strict=True)) for row in found["rows"]}
-
-    bleu = {name: row["BLEU"] for name, row in table("Table 4").items()}
+    tables = tables_of(report)
+    bleu = {name: row["BLEU"] for name, row in table(tables, "Table 4").items()}
     assert min(bleu["ours"]["value"], bleu["styleeq_slot"]["value"]) > 2 * bleu["content alone"]["value"]
-    outside = table("Reconstruction of other authors")
+    outside = table(tables, "Reconstruction of other authors")
     assert outside["ours"]["BLEU"]["value"] > 2 * outside["content alone"]["BLEU"]["value"]
-    for system in ("ours faithful", "ours free", "styleeq_slot"):
-        conjunction = table(f"Table 5: response to the controls, in per cent: {system}")["conjunction"]
+    assert [title.rpartition(": ")[2] for title in tables if title.startswith("Table 5")] == [
+        "ours free",
+        "styleeq_slot",
+    ]
+    for system in ("ours free", "styleeq_slot"):
+        conjunction = table(tables, f"Table 5: response to the controls, in per cent: {system}")[
+            "conjunction"
+        ]
         assert (conjunction["Exact"]["value"], conjunction["Content kept"]) == (100, 100)
-    assert {"ours free", "ours siblings", "styleeq_slot", "styleeq_genre_gru"} == set(table("Table 6"))
-    quality = table("Style, meaning and fluency")
+    assert {"ours free", "ours siblings", "styleeq_slot", "styleeq_genre_gru"} == set(
+        table(tables, "Table 6")
+    )
+    quality = table(tables, "Style, meaning and fluency")
     assert [quality["copy"][column]["value"] for column in ("Changed", "Meaning", "Perplexity ratio")] == [
         0,
         1,
         1,
     ]
     for mode in ("faithful", "free"):
-        assert table(f"Strength: ours {mode}")[0]["Changed"]["value"] == 0
+        assert table(tables, f"Strength: ours {mode}")[0]["Changed"]["value"] == 0
 
-    monkeypatch.delattr(BundleModel, "_engine")
+    monkeypatch.delattr(Catalogue, "engine")
     monkeypatch.delattr(CheckpointModel, "_decoder")
     assert main([*command, f"--report={data / 'second'}"]) == 0
     assert (data / "second" / "report.json").read_text(encoding="utf-8") == report
+
+
+@pytest.mark.usefixtures("judges")
+def test_a_rewriter_is_scored_in_its_mode_and_reconstructs_nothing(tmp_path, tmp_path_factory):
+    for split, seeds in (("train", range(1000)), ("valid", range(1)), ("test", range(610, 615))):
+        rows = [toy.row(pair.target, pair.style) for pair in pairs(seeds)]
+        (tmp_path / f"{split}.jsonl").write_text("".join(map(format_row, rows)))
+    model = f"--model=ours={toy_rewriter(tmp_path_factory).bundle().directory}"
+    measures = "--measures=reconstruction,controls,selection,style"
+    sizes = "--size=controls=1,selection=1"
+    assert main(["evaluate", "literary", str(tmp_path), model, measures, sizes, f"--report={tmp_path}"]) == 0
+    tables = tables_of((tmp_path / "report.json").read_text(encoding="utf-8"))
+    assert "ours" not in table(tables, "Table 4")
+    assert "Table 5: response to the controls, in per cent: ours rewrite" in tables
+    assert list(table(tables, "Table 6")) == ["ours rewrite"]
+    style = table(tables, "The classifier names the target")
+    assert style["ours rewrite"]["plain → old"] > 0.5 > style["copy"]["plain → old"]
+
+
+def test_a_shipped_style_is_not_scored_in_the_name_of_a_bundle_without_it(data, corpus, capsys):
+    assert main(["evaluate", "literary", str(corpus.folder), models(data)[0], "--measures=examples"]) == 2
+    assert "has no style philosophy" in capsys.readouterr().err
 
 
 def test_the_study_has_every_system(data, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.evaluation.literary.cache import Cache
+from fairseq_styleeq.evaluation.cache import Cache
 from fairseq_styleeq.evaluation.literary.fluency import FluencyJudge, has_loop
 from tests.evaluation.literary import toy
 

@@ -1,7 +1,7 @@
 import pytest
 
 from fairseq_styleeq.evaluation.literary.quality import oracle_picks, score
-from fairseq_styleeq.evaluation.literary.transfers import Transfer, mean_by_source
+from fairseq_styleeq.evaluation.literary.transfers import RankedTransfer, mean_by_source
 from tests.evaluation.literary import toy
 
 GOTHIC, PHILOSOPHY, SCIFI = map(toy.sentence, toy.PATTERNS)
@@ -18,12 +18,12 @@ GOTHIC, PHILOSOPHY, SCIFI = map(toy.sentence, toy.PATTERNS)
     ],
 )
 def test_each_judge_can_fail_an_output(judges, target, output, expected):
-    scores = score([Transfer(toy.row(GOTHIC), target, [output])], judges)
+    scores = score([RankedTransfer(toy.row(GOTHIC), target, [output])], judges)
     assert {name: scores[name].value for name in expected} == expected
 
 
 def test_the_oracle_takes_the_output_that_the_classifier_likes(judges):
-    [picked] = oracle_picks([Transfer(toy.row(GOTHIC), "scifi", [GOTHIC, SCIFI, PHILOSOPHY])], judges)
+    [picked] = oracle_picks([RankedTransfer(toy.row(GOTHIC), "scifi", [GOTHIC, SCIFI, PHILOSOPHY])], judges)
     assert picked.output == SCIFI
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.evaluation.literary.cache import Cache, fingerprint
+from fairseq_styleeq.evaluation.cache import Cache, fingerprint, package_fingerprint
 
 
 def test_each_distinct_item_is_computed_once_for_each_setting(tmp_path):
@@ -37,6 +37,28 @@ def test_a_fingerprint_follows_content_and_not_place(tmp_path):
         (tmp_path / name).mkdir()
         (tmp_path / name / "weights").write_text(content)
     assert fingerprint(tmp_path / "a") == fingerprint(tmp_path / "b") != fingerprint(tmp_path / "c")
+
+
+def test_a_missing_path_has_no_fingerprint(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        fingerprint(tmp_path / "moved")
+
+
+@pytest.mark.parametrize(
+    ("name", "matters"),
+    [
+        ("engines/guards/lexicon.json", True),
+        ("bundles/prose/manifest.json", True),
+        ("a_new_folder/beam.py", True),
+        ("engines/__pycache__/bundle.pyc", False),
+        ("web/static/index.html", False),
+    ],
+)
+def test_whatever_could_change_an_output_outdates_it(tmp_path, name, matters):
+    for content in ("before", "after"):
+        (tmp_path / content / name).parent.mkdir(parents=True)
+        (tmp_path / content / name).write_text(content)
+    assert (package_fingerprint(tmp_path / "before") != package_fingerprint(tmp_path / "after")) == matters
 
 
 def test_a_damaged_cache_is_named(tmp_path):
