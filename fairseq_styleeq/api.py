@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, Any, cast
 
+from fairseq_styleeq.batching import batched
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.documents.counted import Counted, count_passages, with_parse_counts
 from fairseq_styleeq.documents.language import is_foreign
@@ -91,7 +91,7 @@ class Rewriter:
     def count_passages(self, passages: Iterable[Passage], *, parse: bool = True) -> Iterator[Counted]:
         """`controls` as a stream, for an opened document."""
         sentences = count_passages(passages, shape=True)
-        while batch := list(islice(sentences, BATCH_SENTENCES)):
+        for batch in batched(sentences, BATCH_SENTENCES):
             yield from self._parsed(batch) if parse else batch
 
     def compose(

@@ -9,9 +9,11 @@ import argparse
 from itertools import islice
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
+import huggingface_hub
 from safetensors import safe_open
 from tokenizers import Tokenizer
+
+from fairseq_styleeq.files import replacing
 
 
 def main() -> None:
@@ -22,16 +24,18 @@ def main() -> None:
     parser.add_argument("--words", type=int, default=18000, help="how many of the commonest words")
     args = parser.parse_args()
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(args.model, "tokenizer.json"))
-    with safe_open(hf_hub_download(args.model, "model.safetensors"), "numpy") as weights:
+    tokenizer = Tokenizer.from_file(huggingface_hub.hf_hub_download(args.model, "tokenizer.json"))
+    with safe_open(huggingface_hub.hf_hub_download(args.model, "model.safetensors"), "numpy") as weights:
         names = weights.keys()
         table = weights.get_tensor(next(name for name in names if name.endswith("word_embeddings.weight")))
-    partial = args.out.with_suffix(".part")
-    with args.dictionary.open(encoding="utf-8") as lines, partial.open("w", encoding="utf-8") as out:
+    with (
+        args.dictionary.open(encoding="utf-8") as lines,
+        replacing(args.out) as draft,
+        draft.open("w", encoding="utf-8") as out,
+    ):
         for word in (line.split()[0] for line in islice(lines, args.words)):
             if pieces := tokenizer.encode(word, add_special_tokens=False).ids:
                 print(word, *(f"{value:.4f}" for value in table[pieces].mean(axis=0).tolist()), file=out)
-    partial.replace(args.out)
 
 
 if __name__ == "__main__":

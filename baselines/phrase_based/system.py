@@ -14,6 +14,7 @@ from baselines.phrase_based.phrases import build_table
 from baselines.phrase_based.tokens import Words, detokenize, tokenize
 from baselines.phrase_based.tuning import ROUNDS, tune
 from fairseq_styleeq.evaluation.lines import read_lines, write_lines
+from fairseq_styleeq.files import replacing
 
 logger = logging.getLogger(__name__)
 
@@ -68,8 +69,8 @@ def _alignments(sources: Sequence[Words], targets: Sequence[Words], work: Path) 
     path = work / f"{_digest([*sources, *targets])}.links"
     if not path.exists():
         logger.info("aligning %d pairs", len(sources))
-        write_lines(path.with_suffix(".part"), map(format_links, align(sources, targets)))
-        path.with_suffix(".part").replace(path)
+        with replacing(path) as draft:
+            write_lines(draft, map(format_links, align(sources, targets)))
     return [parse_links(line) for line in read_lines(path)]
 
 

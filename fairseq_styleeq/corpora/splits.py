@@ -27,6 +27,7 @@ from fairseq_styleeq.corpora.literary import (
 from fairseq_styleeq.corpora.rows import Row, format_row, read_rows
 from fairseq_styleeq.corpora.sidecar import FORMAT_VERSION, sidecar_path, write_sidecar
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.files import replacing
 from fairseq_styleeq.text.tokens import is_word, words
 
 SOURCE, TARGET = "content", "text"
@@ -42,9 +43,8 @@ class Corpus:
     common: list[str]
 
     def save(self, folder: Path) -> None:
-        partial = folder / f"{_CORPUS_FILE}.part"
-        partial.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self)}), encoding="utf-8")
-        partial.replace(folder / _CORPUS_FILE)
+        with replacing(folder / _CORPUS_FILE) as draft:
+            draft.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self)}), encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Corpus":

@@ -15,6 +15,8 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
+from fairseq_styleeq.files import replacing
+
 logger = logging.getLogger(__name__)
 
 _LAST = "checkpoint_last.pt"
@@ -61,9 +63,8 @@ def _restore(target: Path, candidates: list[_Saved]) -> None:
     newest = max(candidates, key=lambda saved: (saved.updates, saved.path == target), default=None)
     if newest is not None and newest.path != target:
         logger.warning("%s is restored from %s", target, newest.path.name)
-        partial = target.with_name(f"{target.name}.tmp")
-        shutil.copyfile(newest.path, partial)
-        partial.replace(target)
+        with replacing(target) as draft:
+            shutil.copyfile(newest.path, draft)
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from fairseq_styleeq.batching import batched
 from fairseq_styleeq.controls.counting import count_words, sets_parse_count, unmet_settings
 from fairseq_styleeq.controls.wordlists import PARSE_NAMES, describe_controls
 from fairseq_styleeq.engines.bundle import Bundle
@@ -213,11 +214,11 @@ def _batches(jobs: Sequence[_Job]) -> list[list[_Job]]:
     alike = defaultdict(list)
     for job in jobs:
         alike[padded_width(job.verse.pieces), job.verse.is_foreign].append(job)
-    batches = []
+    batches: list[list[_Job]] = []
     for group in alike.values():
         group.sort(key=lambda job: len(job.verse.pieces))
         size = math.ceil(len(group) / math.ceil(len(group) / _BATCH))
-        batches += [group[start : start + size] for start in range(0, len(group), size)]
+        batches += batched(group, size)
     return sorted(batches, key=lambda batch: -len(batch) * len(batch[-1].verse.pieces))
 
 

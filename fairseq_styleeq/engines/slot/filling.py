@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fairseq_styleeq.batching import batched
 from fairseq_styleeq.engines.slot.model import SlotGraphs
 from fairseq_styleeq.engines.slot.source import Draft, Source
 from fairseq_styleeq.search.beam import Floats
@@ -55,8 +56,7 @@ def fill(
     """The best fillings of each job, as drafts of its source."""
     found: list[list[Filled]] = []
     size = max(_MOST_TOKENS // max((len(job.draft) + 1 for job in jobs), default=1), 1)
-    for start in range(0, len(jobs), size):
-        batch = jobs[start : start + size]
+    for batch in batched(jobs, size):
         words = [job.source.words_of(job.draft) for job in batch]
         counts = np.stack([job.frame.counts for job in batch])
         stepper = model.stepper(words, counts, [job.style for job in batch])
