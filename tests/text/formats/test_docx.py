@@ -8,19 +8,14 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from fairseq_styleeq.text.readers import open_document
-from tests.documents.rule_engine import rewrite, rewrite_all
+from tests.documents.rule_engine import rewrite
+from tests.text.formats.word_files import transferred
 
 
 def saved(document):
     stream = io.BytesIO()
     document.save(stream)
     return stream.getvalue()
-
-
-def transferred(content, **request):
-    document = open_document(io.BufferedReader(io.BytesIO(content)), name="a.docx")
-    return b"".join(document.encode([rewrite_all(document.passages(), **request).text]))
 
 
 @pytest.fixture(scope="module")
