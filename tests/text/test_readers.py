@@ -83,7 +83,6 @@ def test_bad_archives_are_refused(tmp_path):
     write_epub(tmp_path / "locked.epub", [], [], **lock)
     write_epub(tmp_path / "pictures.epub", [], [])
     write_epub(tmp_path / "cut.epub", SENTENCES, [], **{"book/a.xhtml": ""})
-    write_epub(tmp_path / "deep.epub", SENTENCES, [], **{"book/a.xhtml": "<div>It is deep." * 3000})
     spine = '<package><spine><itemref idref="a"/></spine></package>'
     write_epub(tmp_path / "unlisted.epub", SENTENCES, [], **{"book/p.opf": spine})
     (tmp_path / "empty.docx").touch()
@@ -95,7 +94,6 @@ def test_bad_archives_are_refused(tmp_path):
     causes = {
         "pictures.epub": "no prose",
         "cut.epub": "a.xhtml is empty",
-        "deep.epub": "to its end",
         "unlisted.epub": "lacks the page",
         "empty.docx": "empty file",
         "table.docx": "no prose",

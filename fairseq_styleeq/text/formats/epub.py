@@ -6,23 +6,16 @@ import io
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Any
 from urllib.parse import unquote
 
-from lxml import etree, html
+from lxml import etree
 
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.decoding import TextDecoder
 from fairseq_styleeq.text.formats.archives import Archive
+from fairseq_styleeq.text.formats.epub_page import Page
 
-_BLOCKS = {"p", "div", "blockquote", "li", "dt", "dd", "section", "article", "center", "hr", "body"}
-_HEADINGS = {"head", "hgroup", "h1", "h2", "h3", "h4", "h5", "h6"}
 _SELF_CLOSED = re.compile(r"<(?!(?:br|hr)\b)([\w:]+)(\s[^<>]*)?/>")
-_NOT_PROSE = {"nav", "aside", "table", "pre", "figure", "header", "footer", "script", "style", "sup"}
-_EDGES = _BLOCKS | _HEADINGS | {"table", "pre", "figure"}
-_APPARATUS = re.compile(
-    r"\b(?:noteref|(?:foot|end)notes?|toc|colophon|imprint|pagenum|copyright-page|pg-boilerplate)\b"
-)
 
 
 def epub_paragraphs(archive: Archive) -> Iterator[str]:
@@ -34,6 +27,7 @@ def epub_paragraphs(archive: Archive) -> Iterator[str]:
     folder = posixpath.dirname(package_names[0])
     items = {item.get("id"): item for item in package.iter("{*}item")}
     encrypted = _encrypted(archive)
+    members = []
     for reference in package.iter("{*}itemref"):
         item = items.get(reference.get("idref"))
         if item is None:
@@ -43,7 +37,9 @@ def epub_paragraphs(archive: Archive) -> Iterator[str]:
         member = posixpath.normpath(posixpath.join(folder, unquote(item.get("href", ""))))
         if member in encrypted:
             raise StyleEQError(f"{archive.name} is locked with DRM; give a copy that is not")
-        yield from _paragraphs(_page(archive, member))
+        members.append(member)
+    for member, content in zip(members, archive.markup(members), strict=True):
+        yield from _paragraphs(archive, member, content)
 
 
 def _encrypted(archive: Archive) -> set[str]:
@@ -53,36 +49,17 @@ def _encrypted(archive: Archive) -> set[str]:
     return {unquote(reference.get("URI", "")) for reference in references}
 
 
-def _page(archive: Archive, member: str) -> Any:
+def _paragraphs(archive: Archive, member: str, content: bytes) -> list[str]:
     """Pages ought to be XHTML, but many have HTML's entities or unclosed tags."""
-    text = "".join(TextDecoder(io.BytesIO(archive.read(member)), name=f"{member} in {archive.name}"))
+    text = "".join(TextDecoder(io.BytesIO(content), name=f"{member} in {archive.name}"))
+    if not text.strip():
+        raise archive.damaged(f"{member} is empty")
     # An HTML parser takes `<title/>` or `<a id="x"/>` for an opening tag.
     text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
-    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
-    try:
-        page = html.document_fromstring(text.encode(), parser)
-    except etree.ParserError as error:
-        raise archive.damaged(f"{member} is empty") from error
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=Page())
+    paragraphs: list[str] = etree.fromstring(text.encode(), parser)
+    if parser.error_log.filter_types([etree.ErrorTypes.ERR_NO_MEMORY]):
+        raise MemoryError
     if parser.error_log.filter_from_fatals():  # The parser stops there, and returns what came before.
         raise archive.damaged(f"{member} cannot be read to its end")
-    return page
-
-
-def _paragraphs(page: Any) -> Iterator[str]:
-    """The text between one edge of a block and the next, so also that which stands beside inner blocks."""
-    pieces: list[str] = []
-    for line_break in page.iter("br"):
-        line_break.text = " "
-    for element in list(page.iterdescendants(etree.Element)):
-        if element.tag == "sup" and element.text in ("st", "nd", "rd", "th"):
-            continue
-        labels = f"{element.get('epub:type')} {element.get('class')}"
-        if element.tag in _HEADINGS or element.tag in _NOT_PROSE or _APPARATUS.search(labels):
-            element.clear(keep_tail=True)
-    etree.strip_tags(page, etree.Comment, etree.ProcessingInstruction)
-    for event, element in etree.iterwalk(page, events=("start", "end")):
-        if element is page or element.tag in _EDGES:
-            if paragraph := " ".join("".join(pieces).split()):
-                yield paragraph
-            pieces.clear()
-        pieces.append((element.text if event == "start" else element.tail) or "")
+    return paragraphs
