@@ -28,11 +28,11 @@ _HEAD_BYTES = 1 << 16
 
 def check_not_input(output: str | None, path: str | None) -> None:
     """Refuse an `output` that is the input, by any name or link. A `path` of None is standard input."""
-    if output is None or not _head(output):
+    is_piped = path is None or path == "-"
+    if output is None or not _head(output) or (is_piped and sys.stdin is None):
         return
     with suppress(OSError):  # An input that is no file is not this one.
-        source = sys.stdin and sys.stdin.fileno() if path is None or path == "-" else path
-        if source is not None and os.path.samestat(os.stat(source), os.stat(output)):
+        if os.path.samestat(os.stat(sys.stdin.fileno() if is_piped else str(path)), os.stat(output)):
             raise StyleEQError(f"{output} is the input, and would be lost; write to another file")
 
 

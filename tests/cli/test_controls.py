@@ -15,7 +15,7 @@ def test_content_is_all_that_no_list_holds(capsys):
     assert first["content"] == ["“", "did", "see", "Moon", "”", "said", "."]
     assert {name: count for name, count in first["counts"].items() if count} == dict.fromkeys(
         ["first_person", "negation", "determiner", "punctuation", "third_female", "third_person"], 1
-    )
+    ) | {"words": 7}
     assert "s" not in first["counts"]
     assert second["text"] == "It rose!"
 
@@ -23,7 +23,7 @@ def test_content_is_all_that_no_list_holds(capsys):
 def test_parse_counts_come_with_a_parser(capsys):
     sentence, blank = records(capsys, "--lines", "He stayed because she left.\n\n")
     if find_annotator():
-        assert tuple(sentence["counts"]) == NAMES
+        assert tuple(sentence["counts"]) == (*NAMES, "words", "passive")
         assert sentence["counts"]["sbar"] == 1
     assert sentence["counts"].keys() == blank["counts"].keys()
     assert not any(blank["counts"].values())

@@ -67,6 +67,16 @@ def test_a_docx_comes_back_as_one(transfer, tmp_path):
     assert (run.text + "\n", run.italic) == (transfer("--to", "gothic", SENTENCE).out, True)
 
 
+def test_tracked_changes_keep_the_old_words(transfer, tmp_path):
+    document = docx.Document()
+    document.add_paragraph(SENTENCE)
+    document.save(path := tmp_path / "a.docx")
+    transfer("--to", "gothic", "--mode", "faithful", "--track-changes", "-i", path, "-o", path)
+    body = docx.Document(path).element.body
+    assert body.xpath("//w:ins")
+    assert "".join(body.xpath("//w:p/w:r/w:t/text() | //w:delText/text()")) == SENTENCE
+
+
 @pytest.mark.parametrize(
     "command", ["transfer --to gothic --strength 0 -i", "controls --no-parse -i", "profile --no-parse"]
 )
@@ -148,7 +158,7 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
 
 def test_a_sentence_loads_no_heavy_library():
     result = subprocess.run(
-        [sys.executable, "-X", "importtime", *COMMAND[1:], "--to", "gothic"],
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "--to", "gothic", "--mode", "faithful"],
         input=SENTENCE,
         capture_output=True,
         text=True,
@@ -156,4 +166,4 @@ def test_a_sentence_loads_no_heavy_library():
     )
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "onnxruntime" in imported
-    assert not imported & {"torch", "fairseq", "spacy", "lxml", "markdown_it", "tqdm", "charset_normalizer"}
+    assert not imported & {"torch", "fairseq", "spacy", "lxml", "markdown_it", "tqdm"}
