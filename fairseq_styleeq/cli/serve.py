@@ -12,7 +12,7 @@ import uvicorn
 from fairseq_styleeq.cli import streams
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.web.app import create_app
-from fairseq_styleeq.web.guard import is_loopback
+from fairseq_styleeq.web.gate import is_loopback
 
 _USUAL_PORT = 8765
 # A slider's answer passes between threads several times, and waits this long each time if another is busy.

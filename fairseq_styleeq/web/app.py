@@ -1,4 +1,4 @@
-"""The web application: the page's files and the API behind the guard, with one shape for every error."""
+"""The web application: the page's files and the API behind the gate, with one shape for every error."""
 
 import mimetypes
 import os
@@ -15,28 +15,42 @@ from starlette.exceptions import HTTPException
 from fairseq_styleeq import __version__
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.web.api import Api
-from fairseq_styleeq.web.guard import Guard, refusal
+from fairseq_styleeq.web.gate import DOCUMENT_TOO_LARGE, Gate, refusal
 from fairseq_styleeq.web.lanes import AbandonedError
-from fairseq_styleeq.web.schema import MAX_CHARACTERS
+from fairseq_styleeq.web.page_api import PageApi
+from fairseq_styleeq.web.schema import MAX_CHARACTERS, MAX_CONTENT_WORDS
+from fairseq_styleeq.web.workers import Workers
 
 _STATIC = Path(__file__).parent / "static"
 _SEE_SCHEMA = "see /openapi.json"
+#: What a writer can run into on the page, by the field and the validator's name for the fault.
+_WRITERS_FAULTS = {
+    ("text", "string_too_long"): (
+        413,
+        f"the text is over {MAX_CHARACTERS:,} characters; use `styleeq transfer -i FILE`",
+    ),
+    ("content", "too_long"): (422, f"one sentence takes up to {MAX_CONTENT_WORDS} content words; give fewer"),
+    ("content", "string_too_long"): (422, "one of the content words is too long; part the words with spaces"),
+    ("file", "too_long"): (413, DOCUMENT_TOO_LARGE),
+    ("file", "bytes_too_long"): (413, DOCUMENT_TOO_LARGE),
+}
 
 
 def create_app(model: str | os.PathLike[str] | None = None, *, hosts: Iterable[str] = ()) -> FastAPI:
     """An application with the styles of `model` too. It answers to loopback and to the names in `hosts`."""
-    api = Api(None if model is None else Path(model).absolute())
-    api.warm_up()
+    workers = Workers(None if model is None else Path(model).absolute())
+    workers.warm_up()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
-        api.close()
+        workers.close()
 
     # FastAPI's own pages of documentation load their scripts from a CDN.
     app = FastAPI(title="StyleEQ", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.add_middleware(Guard, hosts=hosts)
-    app.include_router(api.router())
+    app.add_middleware(Gate, hosts=hosts)
+    app.include_router(Api(workers).router())
+    app.include_router(PageApi(workers).router())
     # Windows may have scripts down as plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -76,6 +90,6 @@ def _describe(error: RequestValidationError) -> Response:
     if problem["type"] == "json_invalid":
         return refusal(400, f"the body is not valid JSON; mend it at character {problem['loc'][-1]}")
     field = ".".join(str(part)[:40] for part in problem["loc"][1:]) or "the body"
-    if (field, problem["type"]) == ("text", "string_too_long"):
-        return refusal(413, f"the text is over {MAX_CHARACTERS:,} characters; use `styleeq transfer -i FILE`")
+    if fault := _WRITERS_FAULTS.get((field.partition(".")[0], problem["type"])):
+        return refusal(*fault)
     return refusal(422, f"{field}: {problem['msg'].removeprefix('Value error, ')}; {_SEE_SCHEMA}")

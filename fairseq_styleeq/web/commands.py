@@ -10,7 +10,7 @@ import shlex
 import shutil
 import sys
 import sysconfig
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,15 @@ from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.documents.units import Sentence
 from fairseq_styleeq.engines.request import OPTIONS
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.web.lanes import Steps
+from fairseq_styleeq.web.lanes import STEP_SENTENCES, Steps
+from fairseq_styleeq.web.places import (
+    Place,
+    asks_for_nothing,
+    find_places,
+    read_text,
+    rewrite_in_place,
+    rewriting_with,
+)
 from fairseq_styleeq.web.schema import CommandAnswer, CommandQuestion, SentenceEdit, TransferQuestion
 
 # Linux takes 128 KiB in one argument, and a character may have four bytes.
@@ -39,10 +47,15 @@ def equivalent_command(
     rewriter: Rewriter, question: CommandQuestion, model: Path | None
 ) -> Steps[CommandAnswer]:
     """The command for `question` on a server that was given the bundle `model`."""
-    whole = TransferQuestion(**question.keywords())
-    output, sentences = yield from _transfer(rewriter, whole)
+    whole = TransferQuestion(**question.model_dump(exclude={"edits"}))
     if not question.edits:
+        output = yield from _printed(rewriter, whole)
         return CommandAnswer(command=_command(whole, model), output=output)
+    passages = read_text(whole.text, lines=whole.lines)
+    places, sentences = list(find_places(passages)), list[Sentence]()
+    for part in rewriting_with(rewriter, whole.options(), STEP_SENTENCES)(passages):
+        sentences += part.sentences
+        yield
     edits = {edit.index: edit for edit in question.edits}
     if max(edits) >= len(sentences):
         raise StyleEQError(
@@ -50,44 +63,54 @@ def equivalent_command(
         )
 
     pieces, done = [], 0
-    for edit, run in groupby(enumerate(sentences), key=lambda item: edits.get(item[0])):
-        members = [sentence for _, sentence in run]
-        pieces.append(_Piece(whole.text[done : members[0].start]))
-        pieces.append((yield from _piece(rewriter, whole, members, edit)))
-        done = members[-1].end
+    for edit, numbers in groupby(range(len(sentences)), key=edits.get):
+        run = [sentences[number] for number in numbers]
+        pieces.append(_Piece(whole.text[done : run[0].start]))
+        done = run[-1].end
+        source = whole.model_copy(update={"text": whole.text[run[0].start : done]})
+        if edit is None:
+            pieces.append((yield from _piece(rewriter, _joined(whole.text, run), source)))
+        else:
+            pieces.append((yield from _edited(rewriter, places[edit.index], edit, source)))
     pieces = [piece for piece in (*pieces, _Piece(whole.text[done:])) if piece.output]
     return CommandAnswer(command=_script(pieces, model), output="".join(piece.output for piece in pieces))
 
 
-def _transfer(
-    rewriter: Rewriter, options: TransferQuestion
-) -> Generator[None, None, tuple[str, list[Sentence]]]:
-    texts, sentences = [], list[Sentence]()
-    for part in rewriter.stream(**options.keywords(), warn=False, batch_size=1):
+def _printed(rewriter: Rewriter, options: TransferQuestion) -> Steps[str]:
+    """What the command with `options` prints."""
+    texts = []
+    for part in rewriter.stream(
+        options.text, lines=options.lines, warn=False, batch_size=STEP_SENTENCES, **options.options()
+    ):
         texts.append(part.text)
-        sentences += part.sentences
         yield
-    return "".join(texts), sentences
+    return "".join(texts)
 
 
-def _piece(
-    rewriter: Rewriter, whole: TransferQuestion, run: Sequence[Sentence], edit: SentenceEdit | None
-) -> Steps[_Piece]:
-    """A `run` of sentences without an edit, or one with."""
-    text = whole.text[run[0].start : run[-1].end]
-    if edit is not None and edit.output is not None:
-        return _Piece(edit.output)
-    changes = {} if edit is None else {"counts": whole.counts | edit.counts, "lines": "\n" not in text}
-    options = whole.model_copy(update={"text": text, **changes})
-    alone, _ = yield from _transfer(rewriter, options)
-    if edit is not None:
-        return _Piece(alone, options)
-    # A speech or an emphasis that began earlier can make sentences read otherwise when they are cut out.
+def _joined(text: str, run: Sequence[Sentence]) -> str:
+    """The rewrite of a `run` of the sentences of `text`, with what lies between them."""
     ends = [run[0].start, *(sentence.end for sentence in run)]
-    in_place = "".join(
-        whole.text[end : item.start] + item.replacement for end, item in zip(ends, run, strict=False)
+    return "".join(text[end : item.start] + item.replacement for end, item in zip(ends, run, strict=False))
+
+
+def _edited(rewriter: Rewriter, place: Place, edit: SentenceEdit, source: TransferQuestion) -> Steps[_Piece]:
+    if edit.output is not None:
+        return _Piece(edit.output)
+    changes = {"counts": source.counts | edit.counts, "lines": "\n" not in source.text}
+    options = source.model_copy(update=changes)
+    (sentence,) = rewrite_in_place([place], rewriting_with(rewriter, options.options()))
+    return (yield from _piece(rewriter, sentence.replacement, options))
+
+
+def _piece(rewriter: Rewriter, output: str, options: TransferQuestion) -> Steps[_Piece]:
+    """`output` is quoted unless `options` print it.
+
+    A quotation, a speech or an emphasis that began earlier can make sentences read otherwise once cut out.
+    """
+    is_printed = (
+        not asks_for_nothing(options.options()) and (yield from _printed(rewriter, options)) == output
     )
-    return _Piece(in_place, options if alone == in_place else None)
+    return _Piece(output, options if is_printed else None)
 
 
 def _script(pieces: Sequence[_Piece], model: Path | None) -> str:

@@ -1,6 +1,6 @@
 """Two threads for the models, so that a slider never waits for a long document.
 
-Work comes as steps of about one sentence. Quick work has a thread to itself. All other work takes turns on
+Work comes as steps of one small batch. Quick work has a thread to itself. All other work takes turns on
 the second, a step at a time, and stands back while there is quick work, since the two share Python's lock.
 """
 
@@ -14,6 +14,8 @@ _Result = TypeVar("_Result")
 #: A generator that yields between its steps, and returns its result.
 Steps = Generator[None, None, _Result]
 
+#: Enough for the rewriter to gain by batching, and few enough that work can soon be stopped.
+STEP_SENTENCES = 16
 # Slow work stands back no longer than this before each step, so that it ends however busy the sliders are.
 _PATIENCE_SECONDS = 0.1
 

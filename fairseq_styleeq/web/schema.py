@@ -12,18 +12,18 @@ MAX_EDITS = 1000
 MAX_N_BEST = 16
 
 
-def _without_null(text: str) -> str:
+def without_null(text: str) -> str:
     if "\0" in text:
         raise ValueError("it has a null character; send text, not binary data")
     return text
 
 
-Text = Annotated[str, Field(max_length=MAX_CHARACTERS), AfterValidator(_without_null)]
-Name = Annotated[str, Field(max_length=100), AfterValidator(_without_null)]
+Text = Annotated[str, Field(max_length=MAX_CHARACTERS), AfterValidator(without_null)]
+Name = Annotated[str, Field(max_length=100), AfterValidator(without_null)]
 Counts = Annotated[dict[Name, int | Name], Field(max_length=100)]
 
 
-class _Question(BaseModel):
+class Question(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
 
@@ -50,7 +50,7 @@ def _field(option: Option, default: Any) -> tuple[Any, Any]:
     return kind, Field(default, description=option.help, ge=least, le=most)
 
 
-class _Text(_Question):
+class _Text(Question):
     text: Text
     lines: bool = Field(False, description="Take each line as one unit.")
 
@@ -58,18 +58,20 @@ class _Text(_Question):
 _OPTION_FIELDS: dict[str, Any] = {
     option.name: _field(option, getattr(Request(), attribute)) for attribute, option in OPTIONS.items()
 }
-_Options: Any = create_model("Options", __base__=_Text, **_OPTION_FIELDS)
+_OptionFields: Any = create_model("OptionFields", __base__=Question, **_OPTION_FIELDS)
 
 
-class TransferQuestion(_Options):
+class Options(_OptionFields):
+    def options(self) -> dict[str, Any]:
+        """The keywords for a `Rewriter`."""
+        return dict(self.model_dump(include=set(_OPTION_FIELDS)))
+
+
+class TransferQuestion(Options, _Text):
     """A text, and the options of `styleeq transfer`."""
 
-    def keywords(self) -> dict[str, Any]:
-        """The arguments of `Rewriter.transfer`."""
-        return dict(self.model_dump(include=set(TransferQuestion.model_fields)))
 
-
-class SentenceEdit(_Question):
+class SentenceEdit(Question):
     """What was done to one sentence: `counts` of its own, or an `output` chosen by hand, which wins."""
 
     index: int = Field(ge=0)
@@ -85,13 +87,13 @@ class ControlsQuestion(_Text):
     parse: bool = Field(False, description="Add the parse counts, if a parser is installed.")
 
 
-class ComposeQuestion(_Question):
+class ComposeQuestion(Question):
     content: list[Name] = Field(min_length=1, max_length=MAX_CONTENT_WORDS)
     counts: Counts = {}
     style: Name | None = None
 
 
-class Mark(BaseModel):
+class CountedWord(BaseModel):
     """A word that `control` counts."""
 
     start: int
@@ -99,15 +101,15 @@ class Mark(BaseModel):
     control: str
 
 
-class Reading(BaseModel):
+class WordCounts(BaseModel):
     """A sentence's length and word-list counts."""
 
     tokens: int
     counts: dict[str, int]
-    marks: list[Mark]
+    marks: list[CountedWord]
 
 
-class Span(BaseModel):
+class Stretch(BaseModel):
     """A stretch of a source, what it became, and what else could stand there. Each has its leading space."""
 
     source: str
@@ -125,21 +127,23 @@ class Record(BaseModel):
     counts: dict[str, int]
     unmet: list[str]
     alternatives: list[str]
-    after: Reading
+    after: WordCounts
 
 
 class SentenceAnswer(Record):
     """`replacement` takes the place of the text from `start` to `end`.
 
     It, the spans and the marks keep the markup and line breaks that `source` and `output` are without.
+    `stayed` names the guard that turned down the best rewrite, if the sentence is unchanged for that reason.
     """
 
     start: int
     end: int
     replacement: str
-    before: Reading
-    spans: list[Span]
-    alternative_spans: list[list[Span]]
+    stayed: str | None
+    before: WordCounts
+    spans: list[Stretch]
+    alternative_spans: list[list[Stretch]]
 
 
 class TransferAnswer(BaseModel):
@@ -159,7 +163,7 @@ class CountedSentence(BaseModel):
 
 class ControlsAnswer(BaseModel):
     sentences: list[CountedSentence]
-    marks: list[Mark]
+    marks: list[CountedWord]
 
 
 class CommandAnswer(BaseModel):
@@ -175,7 +179,8 @@ class StyleEntry(BaseModel):
     modes: list[str] = Field(description="The default comes first.")
     composes: bool
     own: bool = Field(description="Whether the style comes from --model.")
-    strength: float = Field(description="The default strength.")
+    strength: float = Field(description="The default strength in the default mode.")
+    strengths: dict[str, float] = Field(description="The default strength in each mode.")
     rates: dict[str, float] = Field(description="Mean counts per 100 tokens.")
     usual: dict[str, list[float]] = Field(description="The 10th and 90th percentile of each rate.")
 

@@ -1,135 +1,121 @@
-"""Cuts a sentence and its rewrite into spans that can each be switched without harm to the others.
+"""Gathers a sentence's edits into spans that can each be switched without harm to the others.
 
-The space before a word goes with it, so any mix of the spans' sources, outputs and wordings is well spaced.
-
->>> [(span.source, span.output) for span in align("He left, but it hurt.", "He left; yet it pained him.")]
-[('He left', 'He left'), (', but', '; yet'), (' it', ' it'), (' hurt', ' pained him'), ('.', '.')]
+"He left, but it hurt." and "He left; yet it pained him." have five, of which two are changes: ", but" to
+"; yet", and " hurt" to " pained him". The space before a word goes with it.
 """
 
 import re
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
-from typing import NamedTuple
 
-from fairseq_styleeq.web.schema import Span
+from fairseq_styleeq.text.passages import Edit, Span, merge_spans, overlaps
+from fairseq_styleeq.web.places import Place
+from fairseq_styleeq.web.schema import Stretch
 
-_PIECE = re.compile(r"\s*(?:\w+(?:['’-]\w+)*|-{2,}|\S)|\s+")
+Edits = Sequence[Edit]
+
+_WORD = re.compile(r"\w+")
+_TO_NEXT_WORD = re.compile(r"\S* \S+")
 # A word that leaves one change and enters another within this many words has moved, as in "said he".
 _LONGEST_MOVE = 4
 
 
-class _Hunk(NamedTuple):
-    """The pieces `start` to `end` of an output stand for `old_start` to `old_end` of another text."""
+def find_spans(
+    place: Place, edits: Edits, *, choices: Sequence[Edits] = (), rivals: Iterable[Edits] = ()
+) -> list[Stretch]:
+    """Spans whose sources add up to the raw sentence, and whose outputs add up to it with `edits` made.
 
-    start: int
-    end: int
-    old_start: int
-    old_end: int
-
-
-class _Variant(NamedTuple):
-    """`text` in place of the pieces `start` to `end` of an output."""
-
-    start: int
-    end: int
-    text: str
-
-
-def align(source: str, output: str, *, choices: Iterable[str] = (), rivals: Iterable[str] = ()) -> list[Span]:
-    """Spans whose sources add up to `source`, and whose outputs add up to `output`.
-
-    `choices` are `output` with one wording changed; spans grow to hold them. `rivals` are other outputs
-    altogether, and give wordings only where their differences happen to fit a span.
+    `choices` are `edits` with one wording changed; spans grow to hold them. `rivals` are the edits of other
+    outputs altogether, and give wordings only where they happen to fit a span.
     """
-    if source == output and not choices:
-        return [Span(source=source, output=output)]
-    old, new = _PIECE.findall(source), _PIECE.findall(output)
-    variants = [_variant(new, _PIECE.findall(choice)) for choice in choices if choice != output]
-    hunks = _widened(_hunks(old, new), variants)
-    for rival in map(_PIECE.findall, rivals):
-        variants += [
-            _Variant(hunk.start, hunk.end, "".join(rival[hunk.old_start : hunk.old_end]))
-            for hunk in _hunks(rival, new)
-        ]
+    length = len(place.source)
+    differences = (set(edits) ^ set(choice) for choice in choices)
+    hulls = [(min(each).start, max(edit.end for edit in each)) for each in differences if each]
+    ranges = merge_spans([*_changes(place, edits), *hulls])
+    others = [(other, _changes(place, other)) for other in rivals] + [(choice, []) for choice in choices]
 
-    spans, done = [], _Hunk(0, 0, 0, 0)
-    for hunk in hunks:
-        spans.append(_span(old[done.old_end : hunk.old_start], new[done.end : hunk.start]))
-        span = _span(old[hunk.old_start : hunk.old_end], new[hunk.start : hunk.end])
-        wordings = (
-            "".join([*new[hunk.start : start], text, *new[end : hunk.end]])
-            for start, end, text in variants
-            if hunk.start <= start and end <= hunk.end
-        )
-        span.wordings = [text for text in dict.fromkeys(wordings) if text not in (span.source, span.output)]
-        spans.append(span)
-        done = hunk
-    spans.append(_span(old[done.old_end :], new[done.end :]))
+    spans, done = [], 0
+    for start, end in ranges:
+        spans.append(_span(place, done, start))
+        fitting = (other for other, changes in others if _fit(changes, start, end))
+        spans.append(_span(place, start, end, edits, fitting))
+        _take_space(*spans[-2:])
+        done = end
+    spans.append(_span(place, done, length))
+    for span, following in zip(spans[1::2], spans[2::2], strict=True):
+        _give_space(span, following)
+    if "".join(span.output for span in spans) != place.written(0, length, edits):
+        # Several line breaks were displaced, and each took a space that another one needed.
+        return [_span(place, 0, length, edits, choices)]
     return [span for span in spans if span.source or span.output or span.wordings]
 
 
-def _span(old: Sequence[str], new: Sequence[str]) -> Span:
-    return Span(source="".join(old), output="".join(new))
+def _changes(place: Place, edits: Edits) -> list[Span]:
+    """The ranges of the source that change. Neighbouring edits are one change, as are the ends of a move."""
+    source = place.source
+    groups: list[list[Edit]] = []
+    for edit in edits:
+        if groups and not source[groups[-1][-1].end : edit.start].strip():
+            groups[-1].append(edit)
+        else:
+            groups.append([edit])
+        if len(groups) > 1 and _is_move(source, *groups[-2:]):
+            groups[-2:] = [groups[-2] + groups[-1]]
+    homeless = (edit for edit in edits if " " not in edit.text and place.breaks_line(edit))
+    return merge_spans(
+        [
+            *((group[0].start, group[-1].end) for group in groups),
+            *(_with_a_space(source, edit) for edit in homeless),
+        ]
+    )
 
 
-def _hunks(old: Sequence[str], new: Sequence[str]) -> list[_Hunk]:
-    """Where `new` differs from `old`. The two ends of a move are one hunk."""
-    hunks: list[_Hunk] = []
-    matcher = SequenceMatcher(None, _keys(old), _keys(new), autojunk=len(new) > 1000)
-    for kind, old_start, old_end, start, end in matcher.get_opcodes():
-        if kind == "equal":
-            continue
-        hunk = _Hunk(start, end, old_start, old_end)
-        if hunks and _is_move(hunks[-1], hunk, old, new):
-            first = hunks.pop()
-            hunk = hunk._replace(start=first.start, old_start=first.old_start)
-        hunks.append(hunk)
-    return hunks
+def _is_move(source: str, first: Edits, second: Edits) -> bool:
+    def words(texts: Iterable[str]) -> set[str]:
+        return set(_WORD.findall(" ".join(texts).lower()))
 
-
-def _keys(pieces: Sequence[str]) -> list[str]:
-    """A line break is as good as a space."""
-    return [" " * piece[0].isspace() + piece.lstrip() for piece in pieces]
-
-
-def _is_move(first: _Hunk, second: _Hunk, old: Sequence[str], new: Sequence[str]) -> bool:
-    def words(pieces: Sequence[str]) -> set[str]:
-        return {piece.strip().lower() for piece in pieces if piece[-1].isalnum()}
-
-    return second.start - first.end <= _LONGEST_MOVE and any(
-        words(old[one.old_start : one.old_end]) & words(new[other.start : other.end])
+    return len(source[first[-1].end : second[0].start].split()) <= _LONGEST_MOVE and any(
+        words(source[edit.start : edit.end] for edit in one) & words(edit.text for edit in other)
         for one, other in ((first, second), (second, first))
     )
 
 
-def _variant(new: Sequence[str], changed: Sequence[str]) -> _Variant:
-    start = _shared(new, changed)
-    kept = _shared(new[start:][::-1], changed[start:][::-1])
-    return _Variant(start, len(new) - kept, "".join(changed[start : len(changed) - kept]))
+def _with_a_space(source: str, edit: Edit) -> Span:
+    """An edit that displaces a line break reaches to the space that takes it: the next, or else the last."""
+    if following := _TO_NEXT_WORD.match(source, edit.end):
+        return edit.start, following.end()
+    return max(source.rfind(" ", 0, edit.start), 0), edit.end
 
 
-def _shared(one: Sequence[str], other: Sequence[str]) -> int:
-    """How many pieces the two begin with alike."""
-    shorter = min(len(one), len(other))
-    return next((index for index in range(shorter) if one[index] != other[index]), shorter)
+def _fit(changes: Iterable[Span], start: int, end: int) -> bool:
+    """Whether each of `changes` lies either within the range or clear of it."""
+    return all(
+        start <= left and right <= end
+        for left, right in changes
+        if overlaps(start - 1, end + 1, [(left, right)])
+    )
 
 
-def _widened(hunks: Sequence[_Hunk], variants: Sequence[_Variant]) -> list[_Hunk]:
-    """`hunks`, stretched and joined so that each variant lies within one."""
-    # Each range of the output comes with how many pieces longer its source is.
-    ranges = [(start, end, (old_end - old_start) - (end - start)) for start, end, old_start, old_end in hunks]
-    joined: list[tuple[int, int, int]] = []
-    for start, end, surplus in sorted(ranges + [(start, end, 0) for start, end, _ in variants]):
-        if joined:
-            last_start, last_end, last_surplus = joined[-1]
-            touches = start == last_end and (start == end or last_start == last_end)
-            if start < last_end or touches:
-                joined[-1] = last_start, max(end, last_end), surplus + last_surplus
-                continue
-        joined.append((start, end, surplus))
+def _span(place: Place, start: int, end: int, edits: Edits = (), others: Iterable[Edits] = ()) -> Stretch:
+    source, output = place.written(start, end), place.written(start, end, edits)
+    wordings = dict.fromkeys(place.written(start, end, other) for other in others)
+    return Stretch(
+        source=source, output=output, wordings=[text for text in wordings if text not in (source, output)]
+    )
 
-    widened, shift = [], 0
-    for start, end, surplus in joined:
-        widened.append(_Hunk(start, end, start + shift, end + shift + surplus))
-        shift += surplus
-    return widened
+
+def _take_space(before: Stretch, span: Stretch) -> None:
+    """Move the space that ends the unchanged span `before` to the start of `span`."""
+    if before.source.endswith(" "):
+        before.source = before.output = before.source[:-1]
+        span.source, span.output, *span.wordings = (f" {text}" for text in _texts(span))
+
+
+def _give_space(span: Stretch, following: Stretch) -> None:
+    """Move a space that ends every text of `span` to the unchanged span `following`."""
+    if all(text.endswith(" ") for text in _texts(span)):
+        following.source = following.output = f" {following.source}"
+        span.source, span.output, *span.wordings = (text[:-1] for text in _texts(span))
+
+
+def _texts(span: Stretch) -> list[str]:
+    return [span.source, span.output, *span.wordings]

@@ -8,7 +8,14 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from fairseq_styleeq.web.page_schema import MAX_FILE_BYTES
+
 MAX_BODY_BYTES = 1 << 20
+#: The page's own routes take a file in base64, and its new text.
+MAX_PAGE_BODY_BYTES = 2 * MAX_FILE_BYTES
+DOCUMENT_TOO_LARGE = (
+    f"the page opens files of up to {MAX_FILE_BYTES >> 20} MiB; use `styleeq transfer -i FILE`"
+)
 
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
 _TOO_LARGE = (
@@ -40,7 +47,7 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback if address else host.lower() == "localhost"
 
 
-class Guard:
+class Gate:
     """Lets in requests for loopback and for `hosts`, made by programs or by this server's own page.
 
     Checking the Host stops a site that points its own name at this machine. A wildcard such as 0.0.0.0 among
@@ -66,7 +73,7 @@ class Guard:
         try:
             self._check_site(headers)
             if scope["method"] == "POST":
-                receive = await _with_checked_body(headers, receive)
+                receive = await _with_checked_body(headers, receive, scope["path"])
         except _RefusedError as error:
             await error.response(scope, receive, send_with_headers)
         else:
@@ -85,11 +92,13 @@ class Guard:
             raise _RefusedError(403, "the Origin is another site; only this server's own page may call it")
 
 
-async def _with_checked_body(headers: Headers, receive: Receive) -> Receive:
+async def _with_checked_body(headers: Headers, receive: Receive, path: str) -> Receive:
     """Read the body, no further than the limit, and return a `receive` that gives it again."""
+    is_pages = path.startswith("/page/")
+    limit, too_large = (MAX_PAGE_BODY_BYTES, DOCUMENT_TOO_LARGE) if is_pages else (MAX_BODY_BYTES, _TOO_LARGE)
     length = headers.get("content-length", "")
-    if length.isdecimal() and int(length) > MAX_BODY_BYTES:
-        raise _RefusedError(413, _TOO_LARGE)
+    if length.isdecimal() and int(length) > limit:
+        raise _RefusedError(413, too_large)
     if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise _RefusedError(415, "the body is not marked as JSON; send Content-Type: application/json")
     body = bytearray()
@@ -97,8 +106,8 @@ async def _with_checked_body(headers: Headers, receive: Receive) -> Receive:
     while message.get("more_body"):
         message = await receive()
         body += message.get("body", b"")
-        if len(body) > MAX_BODY_BYTES:
-            raise _RefusedError(413, _TOO_LARGE)
+        if len(body) > limit:
+            raise _RefusedError(413, too_large)
     unread = [{**message, "body": bytes(body)}]
 
     async def receive_again() -> Message:

@@ -1,11 +1,11 @@
-"""The guard around a tiny application, in this process. Hosts here are only headers."""
+"""The gate around a tiny application, in this process. Hosts here are only headers."""
 
 import pytest
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.testclient import TestClient
 
-from fairseq_styleeq.web.guard import MAX_BODY_BYTES, Guard
+from fairseq_styleeq.web.gate import MAX_BODY_BYTES, Gate
 
 JSON = {"Host": "localhost", "Content-Type": "application/json"}
 
@@ -14,8 +14,8 @@ async def echo(scope, receive, send):
     await Response(await Request(scope, receive).body())(scope, receive, send)
 
 
-def guarded(*hosts):
-    return TestClient(Guard(echo, hosts))
+def gated(*hosts):
+    return TestClient(Gate(echo, hosts))
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def guarded(*hosts):
     ],
 )
 def test_host(hosts, host, status):
-    assert guarded(*hosts).get("/", headers={"Host": host}).status_code == status
+    assert gated(*hosts).get("/", headers={"Host": host}).status_code == status
 
 
 @pytest.mark.parametrize(
@@ -49,26 +49,26 @@ def test_host(hosts, host, status):
 )
 def test_origin(origin, status):
     headers = JSON | {"Host": "localhost:8765", "Origin": origin}
-    assert guarded().post("/", content="{}", headers=headers).status_code == status
+    assert gated().post("/", content="{}", headers=headers).status_code == status
 
 
 def test_a_body_at_the_limit_arrives_whole():
     body = b"7" * MAX_BODY_BYTES
-    assert guarded().post("/", content=body, headers=JSON).content == body
+    assert gated().post("/", content=body, headers=JSON).content == body
 
 
 @pytest.mark.parametrize("declares_length", [True, False])
 def test_a_body_over_the_limit_is_refused(declares_length):
     body = b"7" * (MAX_BODY_BYTES + 1)
-    response = guarded().post("/", content=body if declares_length else iter([body]), headers=JSON)
+    response = gated().post("/", content=body if declares_length else iter([body]), headers=JSON)
     assert response.status_code == 413
     assert "styleeq transfer -i" in response.json()["error"]
 
 
 def test_a_form_is_refused():
-    assert guarded().post("/", data={"text": "x"}, headers={"Host": "localhost"}).status_code == 415
+    assert gated().post("/", data={"text": "x"}, headers={"Host": "localhost"}).status_code == 415
 
 
 def test_the_browser_is_told_to_load_nothing_from_elsewhere():
-    headers = guarded().get("/", headers={"Host": "localhost"}).headers
+    headers = gated().get("/", headers={"Host": "localhost"}).headers
     assert "default-src 'self'" in headers["Content-Security-Policy"]
