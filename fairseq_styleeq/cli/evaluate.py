@@ -6,7 +6,7 @@ import importlib
 EVALUATIONS = {
     "bible": "score the Bible paper's five test sets, and every direction between versions",
     "published": "score the Bible paper's own outputs, and compare with its Results.csv",
-    "outputs": "score files of outputs against a file of references",
+    "outputs": "score any system's outputs: style, meaning and fluency, or against references",
     "literary": "compute the StyleEQ paper's tables",
     "study": "make the sheets of the StyleEQ paper's human study, or score them",
     "trees": "check the parse counts against a treebank",

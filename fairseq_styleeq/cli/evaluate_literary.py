@@ -6,13 +6,11 @@ from pathlib import Path
 
 from fairseq_styleeq import __version__
 from fairseq_styleeq.cli.literary_options import Models, add_options, open_corpus, open_models
-from fairseq_styleeq.cli.scoring_options import add_report_option, positive
-from fairseq_styleeq.controls.annotators import BACK_ENDS
+from fairseq_styleeq.cli.scoring_options import add_judge_options, add_report_option, judge_options, positive
 from fairseq_styleeq.errors import StyleEQError, unknown_name
-from fairseq_styleeq.evaluation.literary.measures import LANGUAGE_MODEL, MEASURES, NLI_MODEL
+from fairseq_styleeq.evaluation.literary.measures import MEASURES
 
 _SIZES = {name: measure.size for name, measure in MEASURES.items() if measure.size}
-_JUDGE_OPTIONS = ("annotator", "annotator_model", "nli_model", "language_model", "bfloat16")
 _NEED_NO_MODEL = {"corpus", "classifiers"}
 
 
@@ -37,22 +35,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="X,...",
         help="default: %(default)s",
     )
-    judges = parser.add_argument_group("judges")
-    judges.add_argument(
-        "--annotator", choices=BACK_ENDS, default="spacy", help="DATA's (default: %(default)s)"
-    )
-    judges.add_argument("--annotator-model", metavar="MODEL", help="as for `styleeq prepare`")
-    judges.add_argument("--nli-model", default=NLI_MODEL, metavar="NAME", help="default: %(default)s")
-    judges.add_argument(
-        "--language-model", default=LANGUAGE_MODEL, metavar="NAME", help="default: %(default)s"
-    )
-    judges.add_argument("--bfloat16", action="store_true", help="run those two faster, on a CPU that has it")
+    add_judge_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     measures, sizes = _measures(args), _sizes(args.size)
 
     from fairseq_styleeq.evaluation.bootstrap import RESAMPLES
+    from fairseq_styleeq.evaluation.literary.classifiers import CorpusClassifier
     from fairseq_styleeq.evaluation.literary.judges import Judges
     from fairseq_styleeq.evaluation.literary.reconstruction import sample_books
     from fairseq_styleeq.evaluation.literary.suite import Suite
@@ -60,11 +50,12 @@ def run(args: argparse.Namespace) -> int:
 
     corpus, cache = open_corpus(args)
     models = Models([], []) if _NEED_NO_MODEL.issuperset(measures) else open_models(args, corpus, cache)
-    options = {name: getattr(args, name) for name in _JUDGE_OPTIONS}
+    options = judge_options(args)
     outside = (
         sample_books(args.outside, size=sizes["outside"], seed=args.seed) if "outside" in measures else []
     )
-    suite = Suite(corpus, cache, Judges(corpus, cache, **options), *models, sizes, args.strengths, outside)
+    judges = Judges(CorpusClassifier(corpus, cache), cache, **options)
+    suite = Suite(corpus, cache, judges, *models, sizes, args.strengths, outside)
     settings = {
         "version": __version__,
         "corpus": corpus.fingerprint,

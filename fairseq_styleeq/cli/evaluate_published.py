@@ -17,5 +17,5 @@ def run(args: argparse.Namespace) -> int:
     from fairseq_styleeq.evaluation.report import Report
 
     table = reproduce_published(args.data)
-    show(Report("The Bible paper's published outputs", [table], {BLEU.name: BLEU.signature}), args.report)
+    show(Report("The Bible paper's published outputs", [table], {BLEU.name: BLEU.signature()}), args.report)
     return 0

@@ -19,7 +19,7 @@ from fairseq_styleeq.evaluation.bible_sets import (
 )
 from fairseq_styleeq.evaluation.metrics import BLEU, PINC
 from fairseq_styleeq.evaluation.report import Cell, HeatMap, Table
-from fairseq_styleeq.evaluation.scores import COPY, Outputs, score_table
+from fairseq_styleeq.evaluation.scores import COPY, Outputs, Scorer, ngram_figures
 
 MODEL = "styleeq"
 
@@ -82,15 +82,12 @@ def score_set(
 ) -> Table:
     """Score the baselines, the other systems and, if there are any, the model's `outputs`."""
     systems = {**verses.systems, name: outputs} if outputs else verses.systems
-    return score_table(
-        verses.pairing.title,
-        systems,
-        verses.references,
-        sources=verses.sources,
-        baselines=verses.baselines,
-        resamples=resamples,
-        seed=seed,
-    )
+    figures = {
+        system: ngram_figures(lines, [verses.references], verses.sources)
+        for system, lines in {**verses.baselines, **systems}.items()
+    }
+    scorer = Scorer(resamples=resamples, seed=seed)
+    return scorer.table(verses.pairing.title, figures, lead=BLEU.name, baselines=list(verses.baselines))
 
 
 def load_grid(data: Path, *, split: str = "test", sample: int | None = None, seed: int = 0) -> Outputs:

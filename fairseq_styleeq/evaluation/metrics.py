@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -21,16 +22,18 @@ class Metric:
     counter: Any
     formula: Callable[[Floats], float] | None = None
 
-    def statistics(self, outputs: Sequence[str], references: Sequence[str]) -> Floats:
-        """Return the n-gram counts of each segment, in shape (segments, k)."""
-        if len(outputs) != len(references):
-            raise StyleEQError(
-                f"cannot score {len(outputs):,} outputs against {len(references):,} lines; give one for each"
-            )
+    def statistics(self, outputs: Sequence[str], *references: Sequence[str]) -> Floats:
+        """Return the n-gram counts of each segment, in shape (segments, k), against one reference or more."""
+        for lines in references:
+            if len(outputs) != len(lines):
+                raise StyleEQError(
+                    f"cannot score {len(outputs):,} outputs against {len(lines):,} lines; give one for each"
+                )
         if not outputs:
             raise StyleEQError("there are no segments to score; give at least one")
+        present = list(zip_longest(*by_segment(references)))  # sacreBLEU passes over a None
         # sacreBLEU's own significance tests read these two methods; it has no public ones for statistics.
-        return np.array(self.counter._extract_corpus_statistics(outputs, [references]), dtype=np.float64)
+        return np.array(self.counter._extract_corpus_statistics(outputs, present), dtype=np.float64)
 
     def score(self, totals: Floats) -> float:
         """Return the score of a corpus from the column sums of its statistics."""
@@ -38,13 +41,19 @@ class Metric:
             return self.formula(totals)
         return float(self.counter._compute_score_from_stats(totals.tolist()).score)
 
-    def corpus_score(self, outputs: Sequence[str], references: Sequence[str]) -> float:
-        return self.score(self.statistics(outputs, references).sum(axis=0))
+    def corpus_score(self, outputs: Sequence[str], *references: Sequence[str]) -> float:
+        return self.score(self.statistics(outputs, *references).sum(axis=0))
 
-    @property
-    def signature(self) -> str:
-        """sacreBLEU's record of its settings and version."""
-        return str(self.counter.get_signature())
+    def signature(self, references: int = 1) -> str:
+        """sacreBLEU's record of its settings and version, for this many files of references."""
+        signature = self.counter.get_signature()
+        signature.update("nrefs", references)
+        return str(signature)
+
+
+def by_segment(references: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Each segment's references. A blank line stands for none, unless the segment has no other."""
+    return [[line for line in lines if line.strip()] or [""] for lines in zip(*references, strict=True)]
 
 
 def _pinc(totals: Floats) -> float:
@@ -54,7 +63,7 @@ def _pinc(totals: Floats) -> float:
     return float(100 * (1 - np.mean(matched[present] / written[present]))) if present.any() else 0.0
 
 
-# A signature names the number of references, which sacreBLEU learns only from seeing some.
+# sacreBLEU gives no signature until it has seen references.
 _ONE_REFERENCE = [[""]]
 _WHITESPACE_BLEU = sacrebleu.BLEU(tokenize="none", force=True, references=_ONE_REFERENCE)
 

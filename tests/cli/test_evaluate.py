@@ -122,8 +122,27 @@ def test_plain_files_are_scored(tmp_path, evaluate):
     (table,) = evaluate("outputs", "old", "--reference", "reference")
     assert by_system(table)["old"]["PINC"] is None
     (table,) = evaluate("outputs", "old", "--reference", "reference", "--source", "source")
-    assert by_system(table)["old"]["PINC"] == pytest.approx(19.08, abs=0.01)
+    assert by_system(table)["old"]["PINC"]["value"] == pytest.approx(19.08, abs=0.01)
     assert by_system(table)["old"]["BLEU gain"]["low"] > 0
+    assert by_system(table)["old"]["SARI"]["low"] > by_system(table)["Copy the source"]["SARI"]["high"]
+
+
+@pytest.mark.parametrize("references", [("first", "second"), ("second", "first")])
+def test_every_reference_is_used(tmp_path, evaluate, capsys, references):
+    for name, lines in (("first", ASV), ("second", KJV), ("mixed", ASV[:3] + KJV[3:])):
+        write_lines(tmp_path / name, lines)
+    (table,) = evaluate("outputs", "mixed", *(f"--reference={name}" for name in references))
+    assert by_system(table)["mixed"]["BLEU"]["low"] == pytest.approx(100)
+    assert "BLEU: nrefs:2|" in capsys.readouterr().out
+
+
+def test_later_files_are_tested_against_the_first(tmp_path, evaluate):
+    for name, lines in (("source", KJV), ("old", HALFWAY), ("same", HALFWAY), ("new", ASV)):
+        write_lines(tmp_path / name, lines)
+    _, paired = evaluate("outputs", "old", "same", "new", "--reference", "new", "--source", "source")
+    tests = {(name, measure): (difference["value"], p) for name, measure, difference, p in paired["rows"]}
+    assert [tests["same", measure] for measure in ("BLEU", "PINC", "SARI")] == [(0, 1)] * 3
+    assert tests["new", "BLEU"] == pytest.approx((100 - 70.17, 0), abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -131,6 +150,11 @@ def test_plain_files_are_scored(tmp_path, evaluate):
     [
         ("outputs short/KJVToASV.txt --reference perfect/KJVToASV.txt", "has 5 lines but"),
         ("outputs empty --reference empty", "is empty"),
+        ("outputs empty --source empty", "give --to STYLE, --reference FILE"),
+        ("outputs empty --to gothic", "give --source"),
+        ("outputs empty --reference empty --data bible", "with --to"),
+        ("outputs short/KJVToASV.txt --source short/KJVToASV.txt --to noir", "gothic, philosophy, scifi"),
+        ("outputs short/KJVToASV.txt --source short/KJVToASV.txt --to noir --data bible", "styleeq prepare"),
         ("bible bible --sets kjv-asv --system mine=short", "has 5 lines but its set has 6"),
         ("bible bible --sets kjv-asv --system mine=nowhere", "has no outputs"),
         ("bible bible --sets kjv-asv --system styleeq=perfect", "another name"),

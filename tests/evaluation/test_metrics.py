@@ -16,8 +16,8 @@ def test_summed_statistics_give_sacrebleus_own_scores():
     assert CHRF.corpus_score(OUTPUTS, REFERENCES) == pytest.approx(
         sacrebleu.corpus_chrf(OUTPUTS, [REFERENCES]).score
     )
-    assert "tok:none" in BLEU.signature
-    assert "tok:13a" in SACREBLEU.signature
+    assert "tok:none" in BLEU.signature()
+    assert "tok:13a" in SACREBLEU.signature()
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,15 @@ def test_summed_statistics_give_sacrebleus_own_scores():
 )
 def test_pinc(outputs, sources, expected):
     assert PINC.corpus_score(outputs, sources) == pytest.approx(expected)
+
+
+def test_every_reference_counts_and_a_blank_one_is_none():
+    others = ["And he said unto them, Go.", "So be it.", ""]
+    expected = sacrebleu.corpus_bleu(OUTPUTS, [REFERENCES, [*others[:2], None]]).score
+    assert SACREBLEU.corpus_score(OUTPUTS, REFERENCES, others) == pytest.approx(expected)
+    assert SACREBLEU.corpus_score(OUTPUTS, others, REFERENCES) == pytest.approx(expected)
+    assert expected > SACREBLEU.corpus_score(OUTPUTS, REFERENCES)
+    assert BLEU.corpus_score(["a b c d"], ["a b c d e f g h i"], [""]) < 50  # still too short
 
 
 def test_unequal_lengths_are_an_error():

@@ -15,11 +15,17 @@ import fasttext
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.evaluation.bootstrap import interval
-from fairseq_styleeq.evaluation.cache import Cache, digest, source_fingerprint
+from fairseq_styleeq.evaluation.cache import Cache, digest, fingerprint, source_fingerprint
 from fairseq_styleeq.evaluation.literary import paper
 from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.report import Cell, Table
+from fairseq_styleeq.files import replacing
 from fairseq_styleeq.text.tokens import normalize_all
+
+#: The Ablated NVA classifier of the literary corpus, as scripts/train_style_judge.py writes it.
+SHIPPED = Path(__file__).with_name("style_judge.ftz")
+#: The weightiest n-grams, at a few bytes each: the vectors of a few styles vary in only a few directions.
+_SHRINKING = {"cutoff": 100_000, "dsub": 25, "qnorm": True}
 
 CONTENT_ONLY, CONTENT_BLIND = "Content only", "Ablated NVA"
 ABLATIONS = ("All", CONTENT_ONLY, "Ablated N", "Ablated NV", CONTENT_BLIND)
@@ -49,20 +55,26 @@ def ablate(norms: Sequence[str], coarse_tags: Sequence[str], ablation: str) -> s
 
 
 class Classifier:
-    """One classifier. It is trained on the training split when first needed, and kept in the cache."""
+    """A fastText model of sentences under one `ablation`. By default, the shipped one of three styles."""
 
-    def __init__(self, corpus: PreparedCorpus, cache: Cache, ablation: str = CONTENT_BLIND) -> None:
-        self.ablation = ablation
-        self._corpus, self._cache = corpus, cache
-        self._key = digest([source_fingerprint(Classifier, normalize_all), corpus.fingerprint, ablation])
+    def __init__(self, cache: Cache, path: Path = SHIPPED, ablation: str = CONTENT_BLIND) -> None:
+        self.ablation, self._cache, self._path = ablation, cache, path
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self._path)
+
+    @property
+    def styles(self) -> list[str]:
+        return sorted(label.removeprefix(_LABEL) for label in self._model.labels)
 
     def view(self, row: Row) -> str:
-        """A sentence of the corpus as this classifier sees it."""
+        """A sentence of a corpus as this classifier sees it."""
         return ablate(normalize_all(row["tokens"]), row["coarse_tags"], self.ablation)
 
     def probabilities(self, views: Sequence[str]) -> list[dict[str, float]]:
         """The probability of each style for ablated sentences, the likeliest style first."""
-        return self._cache.map(self._key, views, self._predict)
+        return self._cache.map(self.fingerprint, views, self._predict)
 
     def _predict(self, views: list[str]) -> list[dict[str, float]]:
         labels, probabilities = self._model.predict(views, k=-1)
@@ -73,12 +85,33 @@ class Classifier:
 
     @cached_property
     def _model(self) -> Any:
-        path = self._cache.folder / f"classifier-{self._key}.bin"
-        if not path.exists():
-            self._train(path)
-        return fasttext.load_model(str(path))
+        return fasttext.load_model(str(self._path))
 
-    def _train(self, path: Path) -> None:
+
+class CorpusClassifier(Classifier):
+    """One that is trained on a corpus's training split when first needed, and kept in the cache."""
+
+    def __init__(self, corpus: PreparedCorpus, cache: Cache, ablation: str = CONTENT_BLIND) -> None:
+        self._corpus = corpus
+        self.fingerprint = digest([source_fingerprint(ablate, normalize_all), corpus.fingerprint, ablation])
+        super().__init__(cache, cache.folder / f"classifier-{self.fingerprint}.bin", ablation)
+
+    def save_small(self, path: Path) -> None:
+        """Write a copy that is small enough to ship."""
+        self._train_once()
+        model = fasttext.load_model(str(self._path))
+        model.quantize(**_SHRINKING)
+        with replacing(path) as draft:
+            model.save_model(str(draft))
+
+    @cached_property
+    def _model(self) -> Any:
+        self._train_once()
+        return fasttext.load_model(str(self._path))
+
+    def _train_once(self) -> None:
+        if self._path.exists():
+            return
         by_style: dict[str, list[str]] = {}
         for row in self._corpus.read("train"):
             by_style.setdefault(row["style"], []).append(self.view(row))
@@ -93,8 +126,8 @@ class Classifier:
         ]
         shuffler.shuffle(lines)
         ngrams = 2 * sum(line.count(" ") for line in lines)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            text, model = Path(scratch, "train.txt"), Path(scratch, "model.bin")
+        with tempfile.TemporaryDirectory(dir=self._cache.folder) as scratch, replacing(self._path) as model:
+            text = Path(scratch, "train.txt")
             text.write_text("".join(lines), encoding="utf-8")
             # The default of two million buckets takes 800 MB, which a small corpus could not fill.
             buckets = min(2_000_000, max(100_000, ngrams))
@@ -106,7 +139,6 @@ class Classifier:
             if training.returncode:
                 cause = training.stderr.strip().rpartition("\n")[2] or f"status {training.returncode}"
                 raise StyleEQError(f"fastText failed ({cause}); it needs 1 GB of memory and of disk")
-            model.replace(path)
 
 
 def likeliest(probabilities: dict[str, float]) -> str:
@@ -118,7 +150,7 @@ def accuracy_table(corpus: PreparedCorpus, cache: Cache, *, size: int) -> Table:
     sample = corpus.sample(size)
     rows: list[list[Cell]] = []
     for ablation in ABLATIONS:
-        classifier = Classifier(corpus, cache, ablation)
+        classifier = CorpusClassifier(corpus, cache, ablation)
         guesses = map(likeliest, classifier.probabilities([classifier.view(row) for row in sample]))
         hits: dict[str, list[bool]] = {style: [] for style in corpus.styles}
         for row, guess in zip(sample, guesses, strict=True):

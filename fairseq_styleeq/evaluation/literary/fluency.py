@@ -43,6 +43,7 @@ class FluencyJudge:
             pretrained.identify(model),
             bfloat16,
         ]
+        self.signature = f"{pretrained.signature(model, bfloat16=bfloat16)}|ratio:{MAX_PERPLEXITY_RATIO}"
 
     def log_ratios(self, sources: Sequence[str], outputs: Sequence[str]) -> list[float]:
         """The logarithm of each output's perplexity over its source's, both in plain typography."""

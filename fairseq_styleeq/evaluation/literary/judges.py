@@ -9,7 +9,6 @@ from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.evaluation.cache import Cache, package_fingerprint
 from fairseq_styleeq.evaluation.literary import fluency, meaning
 from fairseq_styleeq.evaluation.literary.classifiers import Classifier, ablate
-from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.literary.measures import LANGUAGE_MODEL, NLI_MODEL
 from fairseq_styleeq.text.tokens import tokenize, words
 
@@ -19,7 +18,7 @@ class Judges:
 
     def __init__(
         self,
-        corpus: PreparedCorpus,
+        classifier: Classifier,
         cache: Cache,
         *,
         annotator: str = "spacy",
@@ -30,9 +29,17 @@ class Judges:
     ) -> None:
         self.meaning = meaning.MeaningJudge(cache, nli_model, bfloat16=bfloat16)
         self.fluency = fluency.FluencyJudge(cache, language_model, bfloat16=bfloat16)
-        self._classifier = Classifier(corpus, cache)
+        self._classifier = classifier
         self._cache, self._back_end = cache, (annotator, annotator_model)
         self._code = package_fingerprint()
+
+    def signatures(self) -> dict[str, str]:
+        """What the verdicts on style, meaning and fluency depend on."""
+        classifier = self._classifier
+        style = (
+            f"fasttext:{classifier.fingerprint[:16]}|sees:{classifier.ablation}|tags:{self._annotator.name}"
+        )
+        return {"Style": style, "Meaning": self.meaning.signature, "Fluent": self.fluency.signature}
 
     def styles(self, texts: Sequence[str]) -> list[dict[str, float]]:
         """The probability of each style, by the Ablated NVA classifier."""

@@ -20,6 +20,7 @@ class MeaningJudge:
             pretrained.identify(model),
             bfloat16,
         ]
+        self.signature = f"{pretrained.signature(model, bfloat16=bfloat16)}|entails:both ways"
 
     def kept(self, sources: Sequence[str], outputs: Sequence[str]) -> list[bool]:
         """Whether each output and its source entail each other. A sentence always entails itself."""

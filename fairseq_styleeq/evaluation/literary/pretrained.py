@@ -16,6 +16,10 @@ def identify(name: str) -> str:
     return fingerprint(Path(name)) if Path(name).is_dir() else name
 
 
+def signature(name: str, *, bfloat16: bool) -> str:
+    return f"model:{name}|precision:{'bfloat16' if bfloat16 else 'float32'}"
+
+
 def load(name: str, auto_class: str) -> tuple[Any, Any]:
     """The tokenizer and the model called `name`, through the transformers class called `auto_class`."""
     import transformers

@@ -12,31 +12,47 @@ from fairseq_styleeq.evaluation.literary.style_accuracy import classify, oracle_
 from fairseq_styleeq.evaluation.literary.transfers import RankedTransfer, mean_by_source
 from fairseq_styleeq.evaluation.report import Cell, Plot, Section, Table
 
-_SHARES = ("Style", "Changed", "Meaning", "No loop", "Fluent", "All three")
-_RATIO = "Perplexity ratio"
-_NOTE = (
+JOINT, RATIO = "All three", "Perplexity ratio"
+_SHARES = ("Style", "Changed", "Meaning", "No loop", "Fluent", JOINT)
+NOTE = (
     "Style: the Ablated NVA classifier names the target. Meaning: entailment both ways. "
     "Perplexity ratio: the geometric mean of output over source. "
-    f"Fluent: no loop, and a ratio of {MAX_PERPLEXITY_RATIO} at most. All three: style, meaning and fluent."
+    f"Fluent: no loop, and a ratio of {MAX_PERPLEXITY_RATIO} at most. "
+    f"{JOINT}, the joint score: style, meaning and fluent."
 )
+
+
+def verdicts(
+    sources: Sequence[str], outputs: Sequence[str], targets: Sequence[str], judges: Judges
+) -> tuple[dict[str, list[bool]], list[float]]:
+    """Whether each output passes each check, by its column; and the logarithm of its perplexity ratio.
+
+    A blank output has no style, no meaning and no fluency, whatever the models make of it.
+    """
+    shares: dict[str, list[bool]] = {name: [] for name in _SHARES}
+    log_ratios = judges.fluency.log_ratios(sources, outputs)
+    judged = zip(judges.styles(outputs), judges.meaning.kept(sources, outputs), log_ratios, strict=True)
+    for source, output, target, (styles, kept, log_ratio) in zip(
+        sources, outputs, targets, judged, strict=True
+    ):
+        no_loop = not has_loop(source, output)
+        reads_well = no_loop and log_ratio <= math.log(MAX_PERPLEXITY_RATIO)
+        styled, kept, fluent = (
+            bool(output) and each for each in (likeliest(styles) == target, kept, reads_well)
+        )
+        checks = styled, output != source, kept, no_loop, fluent, styled and kept and fluent
+        for name, passed in zip(_SHARES, checks, strict=True):
+            shares[name].append(passed)
+    return shares, log_ratios
 
 
 def score(transfers: Sequence[RankedTransfer], judges: Judges) -> dict[str, Interval]:
     """Every measure of the transfers' first outputs, by the name of its column."""
     sources, outputs = [each.source for each in transfers], [each.output for each in transfers]
-    styles = map(likeliest, judges.styles(outputs))
-    styled = [style == transfer.target for style, transfer in zip(styles, transfers, strict=True)]
-    changed = [each.output != each.source for each in transfers]
-    kept = judges.meaning.kept(sources, outputs)
-    log_ratios = judges.fluency.log_ratios(sources, outputs)
-    no_loop = [not has_loop(each.source, each.output) for each in transfers]
-    limit = math.log(MAX_PERPLEXITY_RATIO)
-    fluent = [clean and log_ratio <= limit for clean, log_ratio in zip(no_loop, log_ratios, strict=True)]
-    passed = [all(checks) for checks in zip(styled, kept, fluent, strict=True)]
-    shares = zip(_SHARES, (styled, changed, kept, no_loop, fluent, passed), strict=True)
+    shares, log_ratios = verdicts(sources, outputs, [each.target for each in transfers], judges)
     return {
-        **{name: mean_by_source(sources, values) for name, values in shares},
-        _RATIO: Interval(*map(math.exp, astuple(mean_by_source(sources, log_ratios)))),
+        **{name: mean_by_source(sources, values) for name, values in shares.items()},
+        RATIO: Interval(*map(math.exp, astuple(mean_by_source(sources, log_ratios)))),
     }
 
 
@@ -54,7 +70,7 @@ def quality_table(transfers: Mapping[str, Sequence[RankedTransfer]], judges: Jud
         [name, len(each), *score(each, judges).values()] for name, each in transfers.items()
     ]
     return Table(
-        "Style, meaning and fluency across styles", ["System", "Outputs", *_SHARES, _RATIO], rows, note=_NOTE
+        "Style, meaning and fluency across styles", ["System", "Outputs", *_SHARES, RATIO], rows, note=NOTE
     )
 
 
@@ -71,7 +87,7 @@ def strength_curve(
         return Plot(f"{title} by strength: {name}", "Strength", y_label, series, sample_size=size)
 
     return [
-        Table(f"Strength: {name}", ["Strength", *_SHARES, _RATIO], rows, sample_size=size, note=_NOTE),
-        plot("Style and meaning", "Share of outputs", ["Style", "Changed", "Meaning", "All three"]),
-        plot("Perplexity", "Output over source", [_RATIO]),
+        Table(f"Strength: {name}", ["Strength", *_SHARES, RATIO], rows, sample_size=size, note=NOTE),
+        plot("Style and meaning", "Share of outputs", ["Style", "Changed", "Meaning", JOINT]),
+        plot("Perplexity", "Output over source", [RATIO]),
     ]

@@ -18,7 +18,7 @@ from fairseq_styleeq.text.gutenberg import book_paragraphs
 from fairseq_styleeq.text.tokens import words
 
 _PAPER_LENGTHS = Lengths(5, 25)
-_NOTE = f"Beam 8. BLEU on lower-cased tokens ({BLEU.signature})."
+_NOTE = f"Beam 8. BLEU on lower-cased tokens ({BLEU.signature()})."
 
 
 def bleu(outputs: Sequence[str], references: Sequence[str]) -> Interval:

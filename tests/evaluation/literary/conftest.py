@@ -4,6 +4,7 @@ import pytest
 
 from fairseq_styleeq.controls.annotators import find_annotator
 from fairseq_styleeq.evaluation.cache import Cache
+from fairseq_styleeq.evaluation.literary.classifiers import CorpusClassifier
 from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.literary.judges import Judges
 from tests.evaluation.literary import toy
@@ -47,4 +48,6 @@ def nli_model(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def judges(corpus: PreparedCorpus, cache: Cache, nli_model: Path, language_model: Path) -> Judges:
     if find_annotator() is None:
         pytest.skip("needs spaCy's en_core_web_sm")
-    return Judges(corpus, cache, nli_model=str(nli_model), language_model=str(language_model))
+    return Judges(
+        CorpusClassifier(corpus, cache), cache, nli_model=str(nli_model), language_model=str(language_model)
+    )
