@@ -25,6 +25,7 @@ COMMANDS = {
     "download": "fetch the books of the literary corpus",
     "prepare": "turn a corpus into a data set for fairseq",
     "export": "turn checkpoints into a bundle",
+    "checkpoint": "turn a bundle into a checkpoint for fairseq",
     "evaluate": "compute the papers' tables",
     "user-dir": "print the folder to give fairseq as --user-dir",
     "install-fairseq": "add fairseq to this Python environment",
