@@ -1,4 +1,4 @@
-"""One real server on the shipped bundles, and one headless Chromium, for all the tests of the page."""
+"""Real servers on the shipped bundles, and a headless Chromium, for the tests of the page."""
 
 import shutil
 
@@ -11,6 +11,13 @@ from tests.web.serving import serving
 @pytest.fixture(scope="package")
 def address():
     with serving() as url:
+        yield url
+
+
+@pytest.fixture(scope="package")
+def stand_in():
+    """The address of a server whose rewriter is a few rules."""
+    with serving(module="tests.web.stand_in") as url:
         yield url
 
 
@@ -47,3 +54,13 @@ def browser():
     playwright.expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    context = browser.new_context(
+        viewport={"width": 1360, "height": 900},
+        permissions=["clipboard-read", "clipboard-write"],
+        reduced_motion="reduce",
+    )
+    return context.new_page()

@@ -4,13 +4,16 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
 
 
 @contextmanager
-def serving(*arguments):
+def serving(*arguments, module="fairseq_styleeq"):
     """The address of a server on a free loopback port."""
-    command = [sys.executable, "-m", "fairseq_styleeq", "serve", "--port", "0", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    command = [sys.executable, "-m", module, "serve", "--port", "0", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())
             assert address, "the server printed no loopback address"

@@ -58,6 +58,22 @@ def test_the_rest_of_a_kept_speech_stays_kept(post, tmp_path):
     assert printed_by(answer["command"], tmp_path) == "“Go. I didn't know why he had come. So.”"
 
 
+@pytest.mark.parametrize(
+    ("text", "index"),
+    [
+        ("*I did not go. He came.*", 0),
+        ("> He came, and\n> he saw, and he left.", 0),
+        ("“Go. He is late. Go.”", 1),
+    ],
+)
+def test_a_sentence_with_counts_of_its_own_keeps_its_context(post, tmp_path, text, index):
+    options = {"text": text, "to": "gothic", "mode": "free", "keep": ["dialogue"]}
+    counts = {"conjunction": 3}
+    answer = post("command", **options, edits=[{"index": index, "counts": counts}])
+    in_place = post("transfer", **options, counts=counts)["sentences"][index]["replacement"]
+    assert in_place in printed_by(answer["command"], tmp_path) == answer["output"]
+
+
 def test_an_edit_needs_its_sentence(client):
     response = client.post("api/command", json={"text": "Go.", "to": "gothic", "edits": [{"index": 1}]})
     assert (response.status_code, response.json()["error"][:22]) == (400, "there is no sentence 1")

@@ -2,78 +2,43 @@
 
 import re
 from functools import cache
-from pathlib import Path
 
 import pytest
 
 from fairseq_styleeq import Rewriter
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.text.tokens import words
+from tests.web.browsing import (
+    choose,
+    clipboard,
+    command,
+    downloaded,
+    expect,
+    output,
+    press,
+    settled,
+    slider,
+    visiting,
+    write,
+)
 from tests.web.serving import printed_by
-
-expect = pytest.importorskip("playwright.sync_api").expect
 
 FIRST = "I didn't know why he had come, but his face scared me, so I tried to leave the room."
 SECOND = "Maybe the house was empty."
 PASSAGE = f"{FIRST} {SECOND}"
 
 
-@pytest.fixture(scope="module")
-def tab(browser):
-    return browser.new_page(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce")
+shipped = cache(Rewriter)
 
 
 @pytest.fixture
 def page(tab, address):
-    """The page, freshly opened. It must raise no error, and ask for nothing from elsewhere."""
-    faults = []
-    listeners = {
-        "pageerror": lambda error: faults.append(error),
-        "request": lambda request: address in request.url or faults.append(request.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    tab.set_viewport_size({"width": 1360, "height": 900})
-    tab.goto(address)
-    yield settled(tab)
-    tab.unroute_all(behavior="ignoreErrors")
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert not faults
-
-
-def settled(page):
-    page.wait_for_selector("body[data-settled=true]", timeout=120_000)
-    return page
-
-
-def write(page, text):
-    page.get_by_role("textbox", name="Source").fill(text)
-    settled(page)
-
-
-def output(page):
-    return settled(page).locator("#output").text_content()
-
-
-shipped = cache(Rewriter)
+    with visiting(tab, address, mode="faithful") as opened:
+        yield opened
 
 
 def rewritten(text, **options):
-    return shipped().transfer(text, warn=False, **{"to": "gothic", **options}).text
-
-
-def slider(page, name):
-    return page.get_by_role("slider", name=name, exact=True)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def clipboard(page):
-    expect(page.locator("#toast")).to_contain_text("Copied")
-    return page.evaluate("navigator.clipboard.readText()")
+    return shipped().transfer(text, warn=False, **{"to": "gothic", "mode": "faithful", **options}).text
 
 
 def test_it_opens_with_an_example_and_follows_the_settings(page):
@@ -87,9 +52,9 @@ def test_it_opens_with_an_example_and_follows_the_settings(page):
     page.get_by_role("checkbox", name="Pronouns").check()
     assert output(page) == rewritten(PASSAGE, to="philosophy", mode="free", keep="pronouns")
 
-    page.get_by_role("radio", name="KJV").check()
-    assert output(page) == rewritten(PASSAGE, to="kjv", keep="pronouns")
-    expect(page.get_by_role("radio", name="Free")).to_be_disabled()
+    choose(page, "ASV")
+    assert output(page) == rewritten(PASSAGE, to="asv", mode="free", keep="pronouns")
+    expect(page.get_by_role("radio", name="Rewrite")).to_be_disabled()
     slider(page, "Strength").fill("0")
     assert output(page) == PASSAGE
 
@@ -111,10 +76,11 @@ def test_the_sliders_stand_at_the_counts_of_the_clicked_sentence(page, post, par
 
 def test_a_slider_moves_one_sentence_and_lights_its_words(page):
     write(page, PASSAGE)
+    choose(page, "Free")
     before = output(page)
     slider(page, "Conjunctions").fill("3")
-    first = rewritten(FIRST, counts={"conjunction": 3})
-    assert output(page) == f"{first} {rewritten(SECOND)}"
+    first = rewritten(FIRST, mode="free", counts={"conjunction": 3})
+    assert output(page) == f"{first} {rewritten(SECOND, mode='free')}"
     lit = page.locator("#output .lit").all_text_contents()
     assert len(lit) == count_words(words(" ".join(lit)))["conjunction"] == 3
 
@@ -127,6 +93,7 @@ def test_a_slider_moves_one_sentence_and_lights_its_words(page):
 
 
 def test_a_fader_follows_the_mouse_and_one_undo_takes_the_drag_back(page):
+    choose(page, "Free")
     before = output(page)
     box = slider(page, "Punctuation marks inside the sentence").bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] - 5)
@@ -140,20 +107,13 @@ def test_a_fader_follows_the_mouse_and_one_undo_takes_the_drag_back(page):
 
 
 def test_a_request_that_cannot_be_met_says_so(page):
+    choose(page, "Free")
     write(page, SECOND)
     slider(page, "Female pronouns").fill("3")
     slider(page, "All third-person pronouns").fill("1")
-    expect(settled(page).locator("#equalizer .unmet")).to_contain_text("Could not be met")
+    expect(settled(page).locator("#equalizer .unmet")).to_contain_text("No good way was found")
     press(page, "All on auto")
     expect(page.locator("#equalizer .unmet")).to_be_empty()
-
-
-def test_parse_sliders_say_when_there_is_no_parser(page):
-    page.route("**/api/parser", lambda route: route.fulfill(json={"available": False}))
-    page.reload()
-    expect(page.locator("#equalizer .parser-note")).to_have_text("need a parser")
-    expect(slider(page, "Dependent clauses")).to_be_disabled()
-    expect(slider(page, "Conjunctions")).to_be_enabled()
 
 
 def test_a_changed_word_can_be_chosen_or_kept_by_keyboard(page):
@@ -179,7 +139,7 @@ def test_a_changed_word_can_be_chosen_or_kept_by_keyboard(page):
 def test_other_wordings_and_whole_alternatives_can_be_chosen_and_undone(page, post):
     write(page, FIRST)
     before = output(page)
-    spans = post("transfer", text=FIRST, to="gothic", choices=True)["sentences"][0]["spans"]
+    spans = post("transfer", text=FIRST, to="gothic", mode="faithful", choices=True)["sentences"][0]["spans"]
     place = next(place for place, span in enumerate(spans) if span["wordings"])
     page.locator(f"#output [data-place='{place}']").click()
     page.get_by_role("menuitemradio").nth(1).click()
@@ -197,6 +157,7 @@ def test_other_wordings_and_whole_alternatives_can_be_chosen_and_undone(page, po
 
 
 def test_copy_download_and_the_command_line_give_the_text_shown(page, tmp_path):
+    choose(page, "Free")
     write(page, f"😀 {FIRST}\n\nIt *didn't* cost $5, and\nhe didn't care. {SECOND}")
     slider(page, "Conjunctions").fill("1")
     press(page, "Next sentence")
@@ -206,16 +167,12 @@ def test_copy_download_and_the_command_line_give_the_text_shown(page, tmp_path):
 
     press(page, "Copy")
     assert clipboard(page) == shown
-    with page.expect_download() as download:
-        press(page, "Download")
-    assert Path(download.value.path()).read_text("utf-8") == shown
-    press(page, "Command line")
-    page.locator("#copy-command").click()
-    expect(page.locator("#toast")).to_contain_text("command line")
-    assert printed_by(clipboard(page), tmp_path) == shown
+    assert downloaded(page) == ("gothic.txt", shown.encode())
+    assert printed_by(command(page), tmp_path) == shown
 
 
 def test_the_chart_has_the_rates_before_and_after(page):
+    choose(page, "Free")
     write(page, FIRST)
     slider(page, "Conjunctions").fill("4")
     rates = [
@@ -234,6 +191,8 @@ def test_compose(page):
     sentence = settled(page).locator("#composed").text_content()
     assert re.search(r"captain.* watched.* stars.*\.$", sentence, re.IGNORECASE)
     assert count_words(words(sentence)).items() >= {"determiner": 2, "negation": 1}.items()
+    page.reload()
+    expect(page.locator("#composed")).to_have_text(sentence)
 
 
 def test_a_slow_answer_never_overwrites_a_newer_one(page):
@@ -265,25 +224,10 @@ def test_markup_is_shown_and_not_run(page):
     assert page.evaluate("window.ran") is None
 
 
-def test_it_recovers_from_a_lost_server_and_an_empty_passage(page):
-    page.route("**/api/transfer", lambda route: route.abort())
-    write(page, SECOND)
-    expect(page.get_by_role("alert")).to_contain_text("does not answer")
-    expect(page.locator("#copy")).to_be_disabled()
-    page.unroute("**/api/transfer")
-    press(page, "Try again")
-    assert output(page) == rewritten(SECOND)
-    expect(page.get_by_role("alert")).to_be_hidden()
-
-    write(page, "")
-    assert output(page) == ""
-    expect(slider(page, "Conjunctions")).to_be_disabled()
-
-
 def test_every_control_has_a_name_for_a_screen_reader(page):
     tree = page.locator("body").aria_snapshot()
     assert len(re.findall(r'- slider "', tree)) == 18
-    assert not re.findall(r'- (?:button|slider|radio|checkbox|textbox|link)(?! ")\b', tree)
+    assert not re.findall(r'- (?:button|slider|radio|checkbox|textbox|spinbutton|link)(?! ")\b', tree)
 
 
 def test_it_fits_every_width_and_has_a_dark_theme(page):

@@ -4,16 +4,15 @@ import { byId, element, redraw, setText } from "./dom.js";
 import { joinSpans, markedChanges } from "./prose.js";
 
 /** List the candidates of `sentence`, and the source after them. `onChoose` is given the spans of one. */
-export function showAlternatives(sentence, index, onChoose) {
+export function showAlternatives(sentence, index, failed, onChoose) {
   const list = byId("alternatives");
   setText(byId("alternatives-note"), sentence ? `sentence ${index + 1}` : "");
   if (!sentence?.candidates) {
-    const note = sentence ? "Looking…" : "There is no sentence yet.";
+    const note = !sentence ? "There is no sentence yet." : failed ? "None could be fetched." : "Looking…";
     redraw(list, note, () => [element("p", { class: "note" }, note)]);
     return;
   }
-  const { source } = sentence;
-  const original = [{ source, output: source, wordings: [] }];
+  const { raw: source, untouched: original } = sentence;
   const candidates = new Map([...sentence.candidates, original].map((spans) => [joinSpans(spans), spans]));
   redraw(list, [sentence.key, [...candidates]], () =>
     [...candidates].map(([text, spans]) => {

@@ -4,20 +4,20 @@
 // draws again when something arrives. So a slow answer to an old question has no way onto the screen.
 
 const REMEMBERED = 200;
+const UNANSWERED = "the server does not answer; is styleeq serve still running?";
 
-export async function request(path, body, signal) {
+const unanswered = () => Promise.reject(new Error(UNANSWERED));
+
+/** The response, unless it is a refusal. */
+export async function send(path, body, signal) {
   const headers = { "Content-Type": "application/json" };
   const options = body === undefined ? {} : { method: "POST", headers, body: JSON.stringify(body) };
-  let response, answer;
-  try {
-    response = await fetch(`api/${path}`, { ...options, signal });
-    answer = await response.json();
-  } catch {
-    throw new Error("the server does not answer; is styleeq serve still running?");
-  }
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+  const response = await fetch(path, { ...options, signal }).catch(unanswered);
+  if (!response.ok) throw new Error((await response.json().catch(unanswered)).error);
+  return response;
 }
+
+export const request = async (...question) => (await send(...question)).json().catch(unanswered);
 
 export class Answers {
   #known = new Map();
@@ -47,12 +47,16 @@ export class Answers {
     }
   }
 
-  /** The answer if it is here. Otherwise the question is sent, once it has stood for `delay` milliseconds. */
-  ask(path, body, delay = 0) {
-    const key = path + JSON.stringify(body);
+  /** `get` for a route of the JSON API. */
+  ask(route, body, delay = 0) {
+    return this.get(route + JSON.stringify(body), (signal) => request(`api/${route}`, body, signal), delay);
+  }
+
+  /** The answer under `key` if it is here. Otherwise `find(signal)` is called, after `delay` milliseconds. */
+  get(key, find, delay) {
     this.#wanted.add(key);
     const outcome = this.#known.get(key);
-    if (!outcome && !this.#pending.has(key)) this.#send(key, path, body, delay);
+    if (!outcome && !this.#pending.has(key)) this.#send(key, find, delay);
     this.problem ??= outcome?.problem ?? null;
     return outcome?.answer;
   }
@@ -65,10 +69,10 @@ export class Answers {
     for (const [key, outcome] of this.#known) if (outcome.problem) this.#known.delete(key);
   }
 
-  #send(key, path, body, delay) {
+  #send(key, find, delay) {
     const controller = new AbortController();
     const timer = setTimeout(async () => {
-      const outcome = await request(path, body, controller.signal).then(
+      const outcome = await find(controller.signal).then(
         (answer) => ({ answer }),
         (error) => ({ problem: error.message }),
       );

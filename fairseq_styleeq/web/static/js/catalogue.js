@@ -22,6 +22,17 @@ const EXAMPLES = {
 };
 const STYLE_TITLES = { scifi: "Sci-fi" };
 
+/** In place of a style, for edits that leave the style alone. */
+export const UNSTYLED = {
+  name: "",
+  title: "None",
+  description: "Leave the style alone, and make only the edits that are asked for",
+  modes: [],
+  strengths: {},
+  rates: {},
+  usual: {},
+};
+
 export class Catalogue {
   /** Whether parse counts can be had; undefined until the server has tried to load its parser. */
   hasParser;
@@ -42,7 +53,14 @@ export class Catalogue {
   }
 
   style(name) {
-    return this.styles.find((style) => style.name === name);
+    return this.styles.find((style) => style.name === name) ?? UNSTYLED;
+  }
+
+  /** What the settings in `state` ask of the server. A mode that the style lacks gives way to its default. */
+  options({ to, mode, strength, keep, limits, narrator }) {
+    const { name, modes } = this.style(to);
+    const styled = { to: name, mode: modes.includes(mode) ? mode : modes[0], strength };
+    return { ...(name && styled), keep, limits, narrator };
   }
 
   control(name) {
@@ -50,7 +68,7 @@ export class Catalogue {
   }
 }
 
-const isVersion = (style) => !style.composes && !style.modes.includes("rewrite");
+const isVersion = (style) => !style.composes && style.modes.includes("free");
 
 function styleTitle(style) {
   if (Object.hasOwn(STYLE_TITLES, style.name)) return STYLE_TITLES[style.name];

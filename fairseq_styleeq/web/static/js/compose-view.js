@@ -4,61 +4,67 @@ import { styleShelves } from "./catalogue.js";
 import { byId, redraw } from "./dom.js";
 import { Equalizer } from "./equalizer.js";
 import { CONTENTS } from "./examples.js";
-import { countedWords, lightWords } from "./prose.js";
+import { countedWords, lightWords, typeable } from "./prose.js";
 import { copy } from "./sharing.js";
 
 const TYPING_MS = 200;
 const SETTLE_MS = 180;
+const INITIAL = { words: CONTENTS[0], to: null, held: {} };
 
 export class ComposeView {
-  #held = {};
+  #state;
   #delay = 0;
   #record = null;
   #parsed = {};
 
   /** `refresh()` has the page drawn again. */
-  constructor(catalogue, answers, refresh) {
+  constructor(catalogue, answers, store, refresh) {
+    this.styles = catalogue.styles.filter((style) => style.composes);
     this.catalogue = catalogue;
     this.answers = answers;
-    const update = (delay = 0) => {
+    const stored = store.read("compose", (state) => {
+      this.#state = { ...INITIAL, ...state };
+      refresh();
+    });
+    this.#state = { ...INITIAL, ...stored };
+    const update = (changes, delay = 0) => {
+      this.#state = { ...this.#state, ...changes };
       this.#delay = delay;
+      store.write("compose", this.#state);
       refresh();
     };
     this.equalizer = new Equalizer(byId("compose-equalizer"), catalogue, {
-      onHold: (counts) => {
-        this.#held = counts;
-        update();
-      },
+      onHold: (held) => update({ held }),
       onLight: () => lightWords(byId("composed"), this.equalizer.lit),
     });
-    byId("compose-styles").append(...styleShelves(catalogue.styles.filter((style) => style.composes)));
-    byId("compose-styles").querySelector("input").checked = true;
-    byId("compose-settings").addEventListener("input", () => update());
-
-    const field = byId("content");
-    field.value = CONTENTS[0];
-    field.addEventListener("input", () => update(TYPING_MS));
+    byId("compose-styles").append(...styleShelves(this.styles));
+    byId("compose-settings").addEventListener("input", ({ target }) => update({ to: target.value }));
+    byId("content").addEventListener("input", ({ target }) => update({ words: typeable(target.value) }, TYPING_MS));
     byId("other-words").addEventListener("click", () => {
-      field.value = CONTENTS[(CONTENTS.indexOf(field.value) + 1) % CONTENTS.length];
-      this.#held = {};
-      update();
+      update({ words: CONTENTS[(CONTENTS.indexOf(this.#state.words) + 1) % CONTENTS.length], held: {} });
     });
     byId("copy-composed").addEventListener("click", () => copy(this.#record.output, "the sentence"));
   }
 
+  /** Go back to what a first visit shows. */
+  reset() {
+    this.#state = INITIAL;
+  }
+
   draw() {
-    const style = this.catalogue.style(new FormData(byId("compose-settings")).get("to"));
-    const content = byId("content")
-      .value.split(/(?:,?\s|,(?!\d))+/)
-      .filter(Boolean);
-    const body = { content, counts: this.#held, style: style.name };
+    const { words, to, held } = this.#state;
+    const style = this.styles.find(({ name }) => name === to) ?? this.styles[0];
+    for (const radio of byId("compose-styles").querySelectorAll("input")) radio.checked = radio.value === style.name;
+    if (byId("content").value !== words) byId("content").value = words;
+    const content = words.split(/(?:,?\s|,(?!\d))+/).filter(Boolean);
+    const body = { content, counts: held, style: style.name };
     const fresh = content.length ? this.answers.ask("compose", body, this.#delay) : null;
-    if (fresh !== undefined) this.#record = fresh;
+    if (fresh !== undefined || this.answers.problem) this.#record = fresh;
     const { output = "", counts, unmet, after } = this.#record ?? {};
 
     const node = byId("composed");
     redraw(node, output, () => countedWords(this.catalogue, output, after?.marks ?? []));
-    node.setAttribute("aria-busy", fresh === undefined);
+    node.setAttribute("aria-busy", fresh === undefined && !this.answers.problem);
     byId("copy-composed").disabled = !fresh;
     this.equalizer.show({
       subject: content.join(" "),
@@ -66,7 +72,7 @@ export class ComposeView {
       marks: after?.marks,
       tokens: after?.tokens,
       counts: { ...this.#parse(output), ...counts },
-      held: this.#held,
+      held,
       unmet: fresh ? unmet : [],
       style,
       idle: "Give a few content words, and the sliders will shape the sentence.",

@@ -6,7 +6,10 @@ import { countedWords, lightWords } from "./prose.js";
 
 const LOWEST_TOP = 6;
 const HEADROOM = 2;
-const NO_PARSER = "needs a parser: install fairseq-styleeq[parse] and spaCy’s en_core_web_sm";
+const NO_PARSER = "needs a parser";
+const GETTING_A_PARSER =
+  "The clause sliders need a parser. In a clone, run scripts/setup parse. With pip, run " +
+  'pip install "fairseq-styleeq[parse]" and python -m spacy download en_core_web_sm. Then start the server again.';
 const PARSER_LOADING = "the parser is loading";
 const RESTING_HINT =
   "Move a slider and the sentence follows. It then holds its count until you put it back on auto.";
@@ -42,7 +45,7 @@ export class Equalizer {
   }
 
   /**
-   * Show `view`: `{subject, text, marks, counts, origins, tokens, held, unmet, style, place, idle}`. The scale
+   * Show `view`: `{subject, text, marks, counts, origins, tokens, held, unmet, remark, style, place, idle}`. The scale
    * stays put while `subject` does. With no `text`, the display shows the message `idle`.
    */
   show(view) {
@@ -70,7 +73,9 @@ export class Equalizer {
     const line = this.#part("line");
     redraw(line, [text, marks, idle], () => (text ? countedWords(this.catalogue, text, marks) : [idle]));
     line.classList.toggle("idle", !text);
-    setText(this.#part("unmet"), this.#unmetText());
+    setText(this.#part("unmet"), this.#unmetText() || (view.remark ?? ""));
+    setText(this.#part("parser-help"), hasParser === false ? GETTING_A_PARSER : "");
+    this.#part("key-usual").hidden = Object.keys(style.usual).length === 0;
     setText(this.#part("key-usual"), `usual in ${style.title}, at this length`);
     this.#part("key-origin").hidden = !view.origins;
     setDisabled(this.#part("release"), Object.keys(held).length === 0, this.#faders.at(-1).slider);
@@ -134,10 +139,10 @@ export class Equalizer {
     const misses = unmet
       .filter((name) => name in held)
       .map((name) => {
-        const found = name in counts ? `, found ${counts[name]}` : "";
-        return `${this.catalogue.control(name).description} (asked for ${held[name]}${found})`;
+        const found = name in counts ? `stay at ${counts[name]}` : "stay as they are";
+        return `${this.catalogue.control(name).description} ${found}, not ${held[name]}`;
       });
-    return misses.length ? `Could not be met in this sentence: ${misses.join("; ")}.` : "";
+    return misses.length ? `No good way was found to say it like that, so ${misses.join("; ")}.` : "";
   }
 
   #showPlace({ index, total }) {
@@ -154,9 +159,8 @@ export class Equalizer {
     setText(this.#part("hint"), fader ? this.#hint(fader) : RESTING_HINT);
   }
 
-  #hint({ control, usualText, obstacle }) {
+  #hint({ control, usualText }) {
     const name = capitalize(control.description);
-    if (obstacle === NO_PARSER) return `${name}: this ${NO_PARSER}.`;
     const usual = usualText ? `, usually ${usualText}` : "";
     return `${name}${usual}: ${control.words.join(" ") || control.example}`;
   }

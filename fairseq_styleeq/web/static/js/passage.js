@@ -1,117 +1,118 @@
 // Works out what the rewrite view shows from its state and the answers so far. It touches no node.
 //
-// The state is `{text, to, mode, strength, keep, edits}`. `edits` holds, under a sentence's key, the
-// `counts` that its sliders hold and the `spans` chosen by hand. Keys come from the source text, so edits
-// outlast typing elsewhere.
+// The state has the settings, the `text`, the `file` that is open in its place, and the `handwork` on each.
 
-import { joinSpans } from "./prose.js";
+import { attach, indexAt, pickedSpans } from "./handwork.js";
+import { Manuscript } from "./manuscript.js";
+import { joinSpans, visible } from "./prose.js";
+import { orderFor, Rewrites } from "./rewrites.js";
 
 const ALTERNATIVES = 5;
 // What a slider does not need waits until the hand has stopped, to leave the server free.
 const SETTLE_MS = 180;
+const NOTHING = { sentences: [], gaps: [""], shownGaps: [""], selected: 0, missing: 0 };
+
+export const documentOf = (state) => state.file?.id ?? "text";
 
 export class Passage {
-  #last = null;
+  #last = NOTHING;
+  #orders = [];
   #records = new Map();
   #parses = new Map();
 
-  constructor(catalogue, answers) {
+  constructor(catalogue, answers, store) {
     this.catalogue = catalogue;
     this.answers = answers;
+    this.manuscript = new Manuscript(answers, store);
+    this.rewrites = new Rewrites(answers);
   }
 
   /**
-   * The sentences, the text between them, and the request that they answer. Until the answer for `state`
-   * is here, they are the last ones known and `stale` is set.
+   * The manuscript with each sentence's rewrite, and how many are `missing`. The one in hand is the `selected`
+   * one, or the one at the `caret`. Until the text of `state` is split, they are the last known, and `stale`.
    */
-  read(state, delay) {
-    const body = requestFor(state, this.catalogue.style(state.to));
-    const blank = { sentences: [] };
-    const answer = state.text.trim()
-      ? this.answers.ask("transfer", { ...body, choices: true }, delay)
-      : blank;
-    if (answer && answer !== this.#last?.answer) this.#last = { answer, body, ...cut(body.text, answer) };
-    if (!this.#last) return { body, sentences: [], gaps: [""], stale: true };
-
-    const sentences = this.#last.answer.sentences.map((record, index) => {
-      const key = this.#last.keys[index];
-      return this.#sentence(key, record, state.edits[key] ?? {});
+  read(state, { selected, caret, stopped, delay }) {
+    const manuscript = this.manuscript.read(state, delay);
+    if (!manuscript) {
+      if (!stopped) this.rewrites.fill(this.#orders, this.#orders[this.#last.selected]);
+      return { ...this.#last, stale: true };
+    }
+    const options = this.catalogue.options(state);
+    const optionsKey = JSON.stringify(options);
+    const entries = attach(state.handwork[documentOf(state)] ?? [], manuscript.sentences);
+    const orders = manuscript.sentences.map((sentence, index) => {
+      const counts = entries.get(index)?.counts ?? {};
+      const isLocked = Object.keys(counts).length > 0;
+      return isLocked ? orderFor(sentence, { ...options, counts }) : orderFor(sentence, options, optionsKey);
     });
-    this.#records = new Map(sentences.map((sentence) => [sentence.key, sentence.record]));
-    const stale = !answer || sentences.some((sentence) => sentence.stale);
+    const wanted = caret === null ? selected : indexAt(manuscript.sentences, caret);
+    selected = Math.max(0, Math.min(wanted, orders.length - 1));
+    if (orders.length > 0) this.rewrites.alone(orders[selected]);
+    this.#orders = orders;
+    this.rewrites.fill(stopped ? [] : orders, orders[selected]);
+
+    // What will not be rewritten must not go on showing the rewrite of other settings.
+    const earlier = (index) => !this.answers.problem && (!stopped || index === selected);
+    const voice = [options.to, options.mode, options.narrator].join();
+    const sentences = orders.map((order, index) => this.#sentence(order, entries.get(index), voice, earlier(index)));
+    this.#records = new Map(sentences.map(({ key, record }) => [key, record]));
+    if (orders.length > 0) sentences[selected] = this.#inspected(sentences[selected], orders[selected]);
+    const missing = sentences.filter(({ pending }) => pending).length;
+    return (this.#last = { ...manuscript, sentences, selected, options, voice, missing, stale: false });
+  }
+
+  #sentence(order, entry, voice, showsEarlier) {
+    const { sentence } = order;
+    const fresh = this.rewrites.known(order);
+    const record = fresh ?? (showsEarlier ? this.#records.get(sentence.key) : undefined);
+    const picked = pickedSpans(entry?.picks[voice], sentence);
+    const spans = picked ?? record?.spans ?? sentence.untouched;
+    const output = joinSpans(spans);
+    const asWritten = output === record?.replacement;
+    const counted = picked && !asWritten ? this.#count(output, false) : undefined;
+    const after = asWritten ? record.after : (counted ?? (record && { ...record.after, marks: [] }));
+    const held = entry?.counts ?? {};
+    const misses = (name) => counted && name in counted.counts && counted.counts[name] !== held[name];
     return {
-      body: this.#last.body,
-      sentences,
-      gaps: this.#last.gaps,
-      warning: this.#last.answer.warning,
-      stale,
+      ...sentence,
+      entry,
+      record,
+      spans,
+      output,
+      held,
+      asWritten,
+      picked: Boolean(picked),
+      pending: !fresh && !picked,
+      before: record?.before,
+      after,
+      unmet: !fresh ? [] : asWritten ? record.unmet : Object.keys(held).filter(misses),
+      stayed: fresh && asWritten ? record.stayed : null,
     };
   }
 
-  /** `sentence` with what only the selected one needs: its parse counts and its alternatives. */
-  inspect(sentence) {
-    const { key, source, output, held, record, stale, chosen } = sentence;
-    const several = stale
-      ? undefined
-      : this.#alone(record, { counts: held, n_best: ALTERNATIVES }, SETTLE_MS);
-    const richer = !chosen && several?.replacement === output;
-    const candidates = several && [record.spans, several.spans, ...several.alternative_spans];
+  /** `sentence` with what only the one in hand needs: its parse counts and its alternatives. */
+  #inspected(sentence, order) {
+    const { key, source, output, record, asWritten, picked, before, after } = sentence;
+    const more = orderFor(order.sentence, { ...order.options, n_best: ALTERNATIVES });
+    const several = this.rewrites.known(order) && this.rewrites.alone(more, SETTLE_MS);
+    const richer = !picked && several?.replacement === output;
     return {
       ...sentence,
       spans: richer ? several.spans : sentence.spans,
-      candidates,
-      counts: { ...this.#parse("output", key, output), ...sentence.after.counts, ...sentence.met },
-      origins: { ...this.#parse("source", key, source), ...sentence.before.counts },
+      candidates: several && [record.spans, several.spans, ...several.alternative_spans],
+      counts: {
+        ...(record && this.#parse("output", key, asWritten ? record.output : output)),
+        ...after?.counts,
+        ...(asWritten && record.counts),
+      },
+      origins: { ...(record && this.#parse("source", key, source)), ...before?.counts },
     };
   }
 
-  #sentence(key, untuned, { counts: held = {}, spans: chosen }) {
-    const tuned = Object.keys(held).length > 0;
-    const fresh = tuned ? this.#alone(untuned, { counts: held }) : untuned;
-    const record = fresh ?? this.#records.get(key) ?? untuned;
-    const spans = chosen ?? record.spans;
-    const output = joinSpans(spans);
-    const asWritten = output === record.replacement;
-    const after = asWritten ? record.after : (this.#count(output, false) ?? { ...record.after, marks: [] });
-    const misses = (name) => name in after.counts && after.counts[name] !== held[name];
-    return {
-      key,
-      record,
-      spans,
-      source: joinSpans(untuned.spans, "source"),
-      output,
-      held,
-      chosen: Boolean(chosen),
-      end: untuned.end,
-      before: untuned.before,
-      after,
-      met: asWritten ? record.counts : {},
-      unmet: !fresh ? [] : asWritten ? record.unmet : Object.keys(held).filter(misses),
-      stale: !fresh,
-    };
-  }
-
-  /** The sentence of `record` rewritten by itself with `options`, as the equivalent command line does it. */
-  #alone(record, options, delay = 0) {
-    const text = joinSpans(record.spans, "source");
-    const body = { ...this.#last.body, text, lines: !text.includes("\n"), choices: true, ...options };
-    const answer = this.answers.ask("transfer", body, delay);
-    if (!answer || answer.sentences[0]?.replacement === answer.output) return answer?.sentences[0];
-    // Out of its paragraph it reads as something else, such as an item of a list. It is then one span.
-    const spans = [{ source: text, output: answer.output, wordings: [] }];
-    const { after, ...rest } = answer.sentences[0] ?? record;
-    return {
-      ...rest,
-      replacement: answer.output,
-      spans,
-      alternative_spans: [],
-      after: { ...after, marks: [] },
-    };
-  }
-
-  #count(text, parse) {
-    const body = { text: text.replace(/\s/g, " "), lines: true, parse };
-    const answer = this.answers.ask("controls", body, parse ? SETTLE_MS : 0);
+  /** Line breaks, with the marks of a quotation after them, become as many spaces. */
+  #count(raw, parse) {
+    const text = visible(raw).replace(/[\r\n][\s>]*|\s/g, (space) => " ".repeat(space.length));
+    const answer = this.answers.ask("controls", { text, lines: true, parse }, parse ? SETTLE_MS : 0);
     return answer?.sentences[0] && { ...answer.sentences[0], marks: answer.marks };
   }
 
@@ -124,23 +125,10 @@ export class Passage {
   }
 }
 
-export function passageText({ sentences, gaps }) {
+/** The whole rewrite as its file has it. */
+export function rawText({ sentences, gaps }) {
   return gaps.map((gap, index) => gap + (sentences[index]?.output ?? "")).join("");
 }
 
-function requestFor({ text, to, mode, strength, keep }, style) {
-  return { text, to, mode: style.modes.includes(mode) ? mode : style.modes[0], strength, keep };
-}
-
-/** A key for each sentence of `text`, and the text before, between and after them. */
-function cut(text, { sentences }) {
-  const characters = [...text];
-  const seen = new Map();
-  const keys = sentences.map(({ source }) => {
-    seen.set(source, (seen.get(source) ?? 0) + 1);
-    return `${seen.get(source)} ${source}`;
-  });
-  const ends = [0, ...sentences.map((sentence) => sentence.end)];
-  const gaps = ends.map((end, index) => characters.slice(end, sentences[index]?.start).join(""));
-  return { keys, gaps };
-}
+/** The whole rewrite as the page shows it. */
+export const shownText = ({ sentences, shownGaps }) => visible(rawText({ sentences, gaps: shownGaps }));

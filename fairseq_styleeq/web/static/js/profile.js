@@ -41,9 +41,10 @@ export class ProfileChart {
 
   show(sentences, style) {
     setText(this.#styleHeading, style.title);
+    const counted = sentences.filter(({ before, after }) => before && after);
     const values = [...this.#rows.keys()].map((name) => {
       const [low, high] = style.usual[name] ?? [];
-      const [before, after] = ["before", "after"].map((side) => rate(sentences, side, name));
+      const [before, after] = ["before", "after"].map((side) => rate(counted, side, name));
       return { before, after, mean: style.rates[name], low, high };
     });
     const end = Math.max(1, ...values.flatMap(Object.values).filter(Number.isFinite));
@@ -52,7 +53,7 @@ export class ProfileChart {
       const places = Object.entries(values[index]).map(([name, value]) => [name, (value ?? 0) / end]);
       setVariables(plot, Object.fromEntries(places));
       for (const mark of plot.querySelectorAll(".before, .after")) mark.hidden = before === undefined;
-      plot.querySelector(".mean").hidden = mean === undefined;
+      for (const mark of plot.querySelectorAll(".mean, .range")) mark.hidden = mean === undefined;
       [before, after, mean].forEach((value, column) => setText(figures[column], value?.toFixed(1) ?? "–"));
       figures[1].classList.toggle("moved", Math.abs(after - before) >= 0.5);
     });

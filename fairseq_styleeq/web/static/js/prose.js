@@ -6,10 +6,14 @@ import { element } from "./dom.js";
 
 export const joinSpans = (spans, side = "output") => spans.map((span) => span[side]).join("");
 export const isChanged = (span) => span.source !== span.output;
+/** In a Word file's text a null character stands at each joint between two runs. */
+export const visible = (text) => text.replaceAll("\0", "");
+/** Typed or pasted text without what no document can hold. */
+export const typeable = (text) => visible(text).toWellFormed();
 
 /** The nodes of `text`, which begins `offset` into a sentence with the counted words `marks`. */
 export function countedWords(catalogue, text, marks, offset = 0) {
-  const characters = [...text];
+  const characters = [...visible(text)];
   const nodes = [];
   let done = 0;
   for (const mark of marks) {
@@ -26,15 +30,15 @@ export function countedWords(catalogue, text, marks, offset = 0) {
 
 /** A span's text as the white space that leads it, and the rest. */
 export function splitLead(text) {
-  const rest = text.trimStart();
-  return [text.slice(0, text.length - rest.length), rest];
+  const [, lead, rest] = visible(text).match(/^(\s*)(.*)$/s);
+  return [lead, rest];
 }
 
 /** The nodes of one side of `spans`, "source" or "output", with the changes in the class `className`. */
 export function markedChanges(spans, side, className) {
   return spans.flatMap((span) => {
     const [lead, rest] = splitLead(span[side]);
-    return isChanged(span) && rest ? [lead, element("span", { class: className }, rest)] : [span[side]];
+    return isChanged(span) && rest ? [lead, element("span", { class: className }, rest)] : [lead + rest];
   });
 }
 

@@ -6,7 +6,7 @@ import { byId, capitalize, element } from "./dom.js";
 const TOAST_MS = 2200;
 let toastTimer;
 
-function toast(message) {
+export function toast(message) {
   byId("toast").textContent = message;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (byId("toast").textContent = ""), TOAST_MS);
@@ -21,17 +21,17 @@ export async function copy(text, what) {
   }
 }
 
-export function download(text, name) {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), TOAST_MS);
 }
 
-/** Open the dialog with a command that prints `passage` as it stands. */
-export async function showCommand({ body, sentences }) {
+/** Open the dialog with a command that prints the rewrite of `text` as it stands. */
+export async function showCommand(text, { options, sentences }) {
   const [dialog, note, field, button] = ["command", "command-note", "command-text", "copy-command"].map(byId);
   const edits = sentences
-    .map(({ held, chosen, output }, index) => ({ index, counts: held, output: chosen ? output : null }))
+    .map(({ held, asWritten, output }, index) => ({ index, counts: held, output: asWritten ? null : output }))
     .filter(({ counts, output }) => output !== null || Object.keys(counts).length > 0);
   const controller = new AbortController();
   dialog.onclose = () => controller.abort();
@@ -44,7 +44,7 @@ export async function showCommand({ body, sentences }) {
   button.disabled = true;
   dialog.showModal();
   try {
-    field.value = (await request("command", { ...body, edits }, controller.signal)).command;
+    field.value = (await request("api/command", { text, ...options, edits }, controller.signal)).command;
     note.textContent = edits.length
       ? "For a POSIX shell. A sentence with sliders of its own gets its own command; " +
         "one chosen by hand is quoted."

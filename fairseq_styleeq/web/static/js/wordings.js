@@ -1,7 +1,7 @@
 // The menu of other wordings that opens under a changed word.
 
 import { byId, element, redraw } from "./dom.js";
-import { joinSpans } from "./prose.js";
+import { joinSpans, visible } from "./prose.js";
 
 const MARGIN = 8;
 const STEPS = { ArrowUp: -1, ArrowDown: 1 };
@@ -45,9 +45,9 @@ export class WordingsMenu {
     const wordings = [...others, span.source];
     // A mark is hard to read without the word before it.
     const startsWithMark = wordings.some((wording) => /^[,;:.—–-]/.test(wording));
-    const context = startsWithMark ? joinSpans(spans.slice(0, place)).split(/\s/).at(-1) : "";
+    const context = startsWithMark ? visible(joinSpans(spans.slice(0, place))).split(/\s/).at(-1) : "";
     redraw(this.#menu, [span, context], () => wordings.map((wording) => this.#entry(wording, span, context)));
-    this.#menu.setAttribute("aria-label", `Wordings for “${span.source.trim() || span.output.trim()}”`);
+    this.#menu.setAttribute("aria-label", `Wordings for “${visible(span.source || span.output).trim()}”`);
     this.#menu.togglePopover(true);
     this.#anchor = anchor;
     anchor.setAttribute("aria-expanded", true);
@@ -70,8 +70,8 @@ export class WordingsMenu {
       value: wording,
     };
     const words = context
-      ? element("span", {}, element("span", { class: "context" }, context), wording)
-      : wording.trim() || element("i", {}, "nothing");
+      ? element("span", {}, element("span", { class: "context" }, context), visible(wording))
+      : visible(wording).trim() || element("i", {}, "nothing");
     const entry = element("button", attributes, words);
     if (original) entry.append(" ", element("small", {}, "keep the original"));
     entry.addEventListener("click", () => {
@@ -86,5 +86,7 @@ export class WordingsMenu {
 /** `span` with `wording` in place of its output. The model's own wording stays on its menu. */
 export function withWording(span, wording) {
   const suggested = span.suggested ?? span.output;
-  return { ...span, suggested, output: wording, wordings: [...new Set([suggested, ...span.wordings])] };
+  const wordings = [...new Set([suggested, ...span.wordings, wording])];
+  const verdict = wording === span.source ? "rejected" : "accepted";
+  return { ...span, suggested, output: wording, wordings, verdict };
 }

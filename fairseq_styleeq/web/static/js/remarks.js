@@ -1,0 +1,56 @@
+// What the page says of a sentence that did not come out as asked, in a writer's words.
+
+import { capitalize, plural } from "./dom.js";
+
+/** What the best rewrite would have done, by the name of the guard that turned it down. */
+const HARMS = {
+  quantities: "changed a number",
+  names: "changed a name",
+  roles: "changed who does what",
+  negation: "changed what is denied",
+  conditions: "changed a condition",
+  persons: "changed who is meant",
+  hearer: "changed who is spoken to",
+  question: "changed what is asked",
+  "paired marks": "unpaired a bracket or a quotation mark",
+  speaker: "changed who says what",
+  ending: "changed how it ends",
+  "dropped clause": "left out part of it",
+  "invented clause": "added something that you did not say",
+  repetition: "repeated itself",
+  "lost word": "lost one of your words",
+  "invented word": "added a word of its own",
+  "kept pronouns": "changed a pronoun, which you asked to keep",
+  "kept negation": "changed a negation, which you asked to keep",
+  markup: "disturbed its formatting",
+};
+/** What is still so of a sentence that missed a setting of the whole passage. */
+const MISSES = {
+  words: "is still over the length",
+  passive: "still has a passive",
+  narrator: "is still in the first person",
+};
+
+const misses = ({ unmet }) => unmet.filter((name) => name in MISSES);
+const isForeign = ({ foreign, raw, output }) => foreign && raw === output;
+
+/** Why `sentence` is as it is, or "" if it is as asked. Its sliders speak for themselves. */
+export function remarkOn(sentence) {
+  if (isForeign(sentence)) return "Left as you wrote it: it does not read as English.";
+  const missed = misses(sentence).map((name) => MISSES[name]);
+  if (missed.length) return `This one ${missed.join(", and ")}: no safe way to change that was found.`;
+  if (!sentence.stayed || sentence.unmet.length) return "";
+  return `Left as you wrote it: the rewrite would have ${HARMS[sentence.stayed] ?? "changed its meaning"}.`;
+}
+
+/** The same for a whole passage. */
+export function summaryOf(sentences) {
+  const remarked = sentences.filter(remarkOn);
+  const unfinished = remarked.filter((sentence) => !isForeign(sentence) && misses(sentence).length).length;
+  const stayed = remarked.length - unfinished;
+  const notes = [
+    stayed && `${plural(stayed, "sentence")} stayed in your own words`,
+    unfinished && `${plural(unfinished, "sentence")} could not be brought to your settings`,
+  ].filter(Boolean);
+  return notes.length ? `${capitalize(notes.join(", and "))}. Click one with a grey underline to see why.` : "";
+}
