@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--data",
         type=Path,
         metavar="DATA",
-        help="a prepared corpus to learn the styles from (default: the shipped literary classifier)",
+        help="a prepared corpus to learn the styles from (default: classifiers of the shipped styles)",
     )
     parser.add_argument(
         "--cache", type=Path, metavar="DIR", help="keeps the judges' work (default: DATA/cache, or nowhere)"
@@ -82,14 +82,15 @@ def run(args: argparse.Namespace) -> int:
 
 def _open_judges(args: argparse.Namespace, corpus: PreparedCorpus | None, cache: Cache) -> tuple[str, Judges]:
     """The target as the classifier spells it, and the judges."""
-    from fairseq_styleeq.evaluation.literary.classifiers import Classifier, CorpusClassifier
+    from fairseq_styleeq.evaluation.literary.classifiers import CorpusClassifier, shipped_classifiers
     from fairseq_styleeq.evaluation.literary.judges import Judges
 
-    classifier = CorpusClassifier(corpus, cache) if corpus else Classifier(cache)
-    styles = {style.lower(): style for style in classifier.styles}
-    if args.to.lower() not in styles:
-        raise StyleEQError(
-            f"the classifier has no style {args.to!r}; choose from: {', '.join(classifier.styles)}, "
-            "or give --data a corpus with that style from `styleeq prepare`"
-        )
-    return styles[args.to.lower()], Judges(classifier, cache, **judge_options(args))
+    classifiers = [CorpusClassifier(corpus, cache)] if corpus else shipped_classifiers(cache)
+    known = {style: classifier for classifier in classifiers for style in classifier.styles}
+    for style, classifier in known.items():
+        if style.lower() == args.to.lower():
+            return style, Judges(classifier, cache, **judge_options(args))
+    raise StyleEQError(
+        f"no classifier knows the style {args.to!r}; choose from: {', '.join(known)}, "
+        "or give --data a corpus with that style from `styleeq prepare`"
+    )

@@ -1,10 +1,5 @@
 """The five fastText style classifiers of the paper's section 3.1, and their accuracy (Table 2)."""
 
-import json
-import random
-import subprocess
-import sys
-import tempfile
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -13,33 +8,29 @@ from typing import Any
 import fasttext
 
 from fairseq_styleeq.corpora.rows import Row
-from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.evaluation.bootstrap import interval
 from fairseq_styleeq.evaluation.cache import Cache, digest, fingerprint, source_fingerprint
 from fairseq_styleeq.evaluation.literary import paper
+from fairseq_styleeq.evaluation.literary.classifier_training import LABEL, train_classifier
 from fairseq_styleeq.evaluation.literary.corpus import PreparedCorpus
 from fairseq_styleeq.evaluation.report import Cell, Table
-from fairseq_styleeq.files import replacing
 from fairseq_styleeq.text.tokens import normalize_all
 
-#: The Ablated NVA classifier of the literary corpus, as scripts/train_style_judge.py writes it.
-SHIPPED = Path(__file__).with_name("style_judge.ftz")
-#: The weightiest n-grams, at a few bytes each: the vectors of a few styles vary in only a few directions.
-_SHRINKING = {"cutoff": 100_000, "dsub": 25, "qnorm": True}
-
-CONTENT_ONLY, CONTENT_BLIND = "Content only", "Ablated NVA"
+CONTENT_ONLY, CONTENT_BLIND, UNABLATED = "Content only", "Ablated NVA", "Unablated"
 ABLATIONS = ("All", CONTENT_ONLY, "Ablated N", "Ablated NV", CONTENT_BLIND)
 _CONTENT_TAGS = {"NOUN", "VERB", "ADJ"}
-_HIDDEN_TAGS = {
+_HIDDEN_TAGS: dict[str, set[str]] = {
+    UNABLATED: set(),
     "All": {"PROPN"},
     "Ablated N": {"PROPN", "NOUN"},
     "Ablated NV": {"PROPN", "NOUN", "VERB"},
     CONTENT_BLIND: {"PROPN", *_CONTENT_TAGS},
 }
-_LABEL = "__label__"
-_TRAIN = (
-    "import fasttext, json, sys; fasttext.train_supervised(**json.loads(sys.argv[1])).save_model(sys.argv[2])"
-)
+
+#: Small copies of two classifiers, which scripts/train_classifiers.py writes.
+SHIPPED = Path(__file__).parent.parent / "shipped_classifiers"
+#: The versions of the Bible say the same things, so their content need not be hidden.
+SHIPPED_ABLATIONS = {"literary": CONTENT_BLIND, "bible": UNABLATED}
 
 
 def ablate(norms: Sequence[str], coarse_tags: Sequence[str], ablation: str) -> str:
@@ -54,10 +45,15 @@ def ablate(norms: Sequence[str], coarse_tags: Sequence[str], ablation: str) -> s
     return " ".join(tag if tag in _HIDDEN_TAGS[ablation] else norm for norm, tag in tagged)
 
 
-class Classifier:
-    """A fastText model of sentences under one `ablation`. By default, the shipped one of three styles."""
+def view(row: Row, ablation: str) -> str:
+    """A sentence of a corpus as one classifier sees it."""
+    return ablate(normalize_all(row["tokens"]), row["coarse_tags"], ablation)
 
-    def __init__(self, cache: Cache, path: Path = SHIPPED, ablation: str = CONTENT_BLIND) -> None:
+
+class Classifier:
+    """A fastText model of sentences under one `ablation`."""
+
+    def __init__(self, cache: Cache, path: Path, ablation: str) -> None:
         self.ablation, self._cache, self._path = ablation, cache, path
 
     @cached_property
@@ -66,11 +62,7 @@ class Classifier:
 
     @property
     def styles(self) -> list[str]:
-        return sorted(label.removeprefix(_LABEL) for label in self._model.labels)
-
-    def view(self, row: Row) -> str:
-        """A sentence of a corpus as this classifier sees it."""
-        return ablate(normalize_all(row["tokens"]), row["coarse_tags"], self.ablation)
+        return sorted(label.removeprefix(LABEL) for label in self._model.labels)
 
     def probabilities(self, views: Sequence[str]) -> list[dict[str, float]]:
         """The probability of each style for ablated sentences, the likeliest style first."""
@@ -79,7 +71,7 @@ class Classifier:
     def _predict(self, views: list[str]) -> list[dict[str, float]]:
         labels, probabilities = self._model.predict(views, k=-1)
         return [
-            {label.removeprefix(_LABEL): float(value) for label, value in zip(*ranking, strict=True)}
+            {label.removeprefix(LABEL): float(value) for label, value in zip(*ranking, strict=True)}
             for ranking in zip(labels, probabilities, strict=True)
         ]
 
@@ -93,52 +85,30 @@ class CorpusClassifier(Classifier):
 
     def __init__(self, corpus: PreparedCorpus, cache: Cache, ablation: str = CONTENT_BLIND) -> None:
         self._corpus = corpus
-        self.fingerprint = digest([source_fingerprint(ablate, normalize_all), corpus.fingerprint, ablation])
+        self.fingerprint = digest(
+            [source_fingerprint(ablate, normalize_all, train_classifier), corpus.fingerprint, ablation]
+        )
         super().__init__(cache, cache.folder / f"classifier-{self.fingerprint}.bin", ablation)
-
-    def save_small(self, path: Path) -> None:
-        """Write a copy that is small enough to ship."""
-        self._train_once()
-        model = fasttext.load_model(str(self._path))
-        model.quantize(**_SHRINKING)
-        with replacing(path) as draft:
-            model.save_model(str(draft))
 
     @cached_property
     def _model(self) -> Any:
-        self._train_once()
+        if not self._path.exists():
+            train_classifier(training_views(self._corpus, self.ablation), self._path)
         return fasttext.load_model(str(self._path))
 
-    def _train_once(self) -> None:
-        if self._path.exists():
-            return
-        by_style: dict[str, list[str]] = {}
-        for row in self._corpus.read("train"):
-            by_style.setdefault(row["style"], []).append(self.view(row))
-        if len(by_style) < 2:
-            raise StyleEQError("the training split has fewer than two styles; prepare a corpus with more")
-        shuffler = random.Random(0)
-        size = min(map(len, by_style.values()))
-        lines = [
-            f"{_LABEL}{style} {view}\n"
-            for style, views in sorted(by_style.items())
-            for view in shuffler.sample(views, size)
-        ]
-        shuffler.shuffle(lines)
-        ngrams = 2 * sum(line.count(" ") for line in lines)
-        with tempfile.TemporaryDirectory(dir=self._cache.folder) as scratch, replacing(self._path) as model:
-            text = Path(scratch, "train.txt")
-            text.write_text("".join(lines), encoding="utf-8")
-            # The default of two million buckets takes 800 MB, which a small corpus could not fill.
-            buckets = min(2_000_000, max(100_000, ngrams))
-            options = {"input": str(text), "wordNgrams": 3, "bucket": buckets, "thread": 1, "verbose": 0}
-            # Only one thread trains repeatably. But it leaves most weights as it finds them in memory,
-            # and only a fresh process is sure to find zeros there.
-            command = [sys.executable, "-c", _TRAIN, json.dumps(options), str(model)]
-            training = subprocess.run(command, capture_output=True, text=True)
-            if training.returncode:
-                cause = training.stderr.strip().rpartition("\n")[2] or f"status {training.returncode}"
-                raise StyleEQError(f"fastText failed ({cause}); it needs 1 GB of memory and of disk")
+
+def shipped_classifiers(cache: Cache) -> list[Classifier]:
+    return [
+        Classifier(cache, SHIPPED / f"{name}.ftz", ablation) for name, ablation in SHIPPED_ABLATIONS.items()
+    ]
+
+
+def training_views(corpus: PreparedCorpus, ablation: str) -> dict[str, list[str]]:
+    """Each style's training sentences, as a classifier sees them."""
+    by_style: dict[str, list[str]] = {}
+    for row in corpus.read("train"):
+        by_style.setdefault(row["style"], []).append(view(row, ablation))
+    return by_style
 
 
 def likeliest(probabilities: dict[str, float]) -> str:
@@ -151,7 +121,7 @@ def accuracy_table(corpus: PreparedCorpus, cache: Cache, *, size: int) -> Table:
     rows: list[list[Cell]] = []
     for ablation in ABLATIONS:
         classifier = CorpusClassifier(corpus, cache, ablation)
-        guesses = map(likeliest, classifier.probabilities([classifier.view(row) for row in sample]))
+        guesses = map(likeliest, classifier.probabilities([view(row, ablation) for row in sample]))
         hits: dict[str, list[bool]] = {style: [] for style in corpus.styles}
         for row, guess in zip(sample, guesses, strict=True):
             hits[row["style"]].append(guess == row["style"])

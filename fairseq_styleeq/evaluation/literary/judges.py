@@ -42,7 +42,7 @@ class Judges:
         return {"Style": style, "Meaning": self.meaning.signature, "Fluent": self.fluency.signature}
 
     def styles(self, texts: Sequence[str]) -> list[dict[str, float]]:
-        """The probability of each style, by the Ablated NVA classifier."""
+        """The probability of each style, by the classifier."""
         views = [
             ablate(words(text), annotation["coarse_tags"], self._classifier.ablation)
             for text, annotation in zip(texts, self._annotations(texts), strict=True)

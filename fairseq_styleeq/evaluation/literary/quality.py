@@ -15,7 +15,7 @@ from fairseq_styleeq.evaluation.report import Cell, Plot, Section, Table
 JOINT, RATIO = "All three", "Perplexity ratio"
 _SHARES = ("Style", "Changed", "Meaning", "No loop", "Fluent", JOINT)
 NOTE = (
-    "Style: the Ablated NVA classifier names the target. Meaning: entailment both ways. "
+    "Style: the classifier names the target. Meaning: entailment both ways. "
     "Perplexity ratio: the geometric mean of output over source. "
     f"Fluent: no loop, and a ratio of {MAX_PERPLEXITY_RATIO} at most. "
     f"{JOINT}, the joint score: style, meaning and fluent."

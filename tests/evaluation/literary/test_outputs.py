@@ -50,13 +50,17 @@ def test_files_are_judged_beside_the_copy_and_against_each_other(evaluate, corpu
     assert {"Style", "Meaning", "Fluent", "BLEU", "PINC", "SARI"} <= report["settings"].keys()
 
 
-def test_the_shipped_classifier_needs_no_corpus(evaluate):
-    files = {
-        "source": ['"Get the ship up, Joe," he said. "We don\'t have much time."'],
-        "essay": [
-            "It is therefore evident that the idea of a cause is not, in itself, an object of the senses."
-        ],
-    }
-    for style, expected in (("philosophy", [[0], [1]]), ("scifi", [[1], [0]])):
-        [judged] = evaluate(files, f"--to={style}")["sections"]
-        assert list(values(judged, "Style").values()) == expected
+@pytest.mark.parametrize(
+    ("style", "output"),
+    [
+        (
+            "philosophy",
+            "It is therefore evident that the idea of a cause is not, in itself, an object of sense.",
+        ),
+        ("kjv", "And the LORD said unto him, Get thee up; for the time is short, saith the LORD of hosts."),
+    ],
+)
+def test_the_shipped_styles_need_no_corpus(evaluate, style, output):
+    source = '"Get the ship up, Joe," he said. "We don\'t have much time."'
+    [judged] = evaluate({"source": [source], "output": [output]}, f"--to={style}")["sections"]
+    assert values(judged, "Style") == {"Copy the source": [0], "output": [1]}
