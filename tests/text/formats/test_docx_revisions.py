@@ -73,6 +73,16 @@ def test_revisions_are_whole_words(parts, answer, expected):
     assert marked(transferred(source, engine=AnswerEngine(answer), track_changes=True)) == expected
 
 
+def test_revisions_stay_small_in_a_long_paragraph_whose_sentences_all_change():
+    template = "Dog {0} {1} cat {0}{2} left room {0}."
+    old = " ".join(
+        template.format(number, "scared", ", and she" if number % 3 else " and") for number in range(150)
+    )
+    engine = RuleEngine([("scared", "frightened"), (", and she", ". She")])
+    new = marked(transferred(word_file(paragraph(old)), engine=engine, track_changes=True))
+    assert new == old.replace("scared", "[scared]{frightened}").replace(", and she", "[, and she]{. She}")
+
+
 def test_a_file_without_edits_comes_back_as_it_was():
     source = word_file(paragraph("It was late."))
     assert transferred(source, track_changes=True) == source

@@ -13,6 +13,10 @@ from fairseq_styleeq.text.formats.docx.texts import Line
 from fairseq_styleeq.text.sentences import split_sentences
 
 _MARGINS = re.compile(r"(\s*)(.*\S|)(\s*)", re.DOTALL)
+# Comparing words takes time in the cube of their number, so only about this many sentences are taken at once.
+_SENTENCES_AT_ONCE = 4
+# The words on each side of a sentence's start by which that place is found in the rewrite.
+_BORDER_WORDS = 4
 
 
 class Piece(NamedTuple):
@@ -52,24 +56,40 @@ def _shared_out(texts: Sequence[str], new: str) -> list[list[Piece]]:
 
 
 def _pieces(old: str, new: str) -> Iterator[Piece]:
-    pairs = (pair for sentences in _sentence_pairs(old, new) for pair in _word_pairs(*sentences) if any(pair))
+    pairs = filter(any, _pairs(old, new))
     for is_kept, group in groupby(pairs, key=lambda pair: pair[0] == pair[1]):
         before, after = map("".join, zip(*group, strict=True))
         pieces = [Piece(before)] if is_kept else [Piece(before, "del"), Piece(after, "ins")]
         yield from (piece for piece in pieces if piece.text)
 
 
-def _sentence_pairs(old: str, new: str) -> Iterator[tuple[str, str]]:
-    """Both texts, cut where they correspond. A long paragraph is too slow to compare word by word."""
-    if old == new:
-        yield old, new
-        return
+def _pairs(old: str, new: str) -> Iterator[tuple[str, str]]:
+    """Both texts, cut where they correspond."""
     before, after = _sentences(old), _sentences(new)
-    for _, first, last, new_first, new_last in SequenceMatcher(None, before, after).get_opcodes():
-        if last - first == new_last - new_first:
+    for kind, first, last, new_first, new_last in SequenceMatcher(None, before, after).get_opcodes():
+        if kind == "equal":
             yield from zip(before[first:last], after[new_first:new_last], strict=True)
         else:
-            yield "".join(before[first:last]), "".join(after[new_first:new_last])
+            yield from _changed_pairs(before[first:last], after[new_first:new_last])
+
+
+def _changed_pairs(before: list[str], after: list[str]) -> Iterator[tuple[str, str]]:
+    """Sentences may have been split or joined, so the middle of one text is looked for in the other."""
+    if min(len(before), len(after)) <= _SENTENCES_AT_ONCE:
+        yield from _word_pairs("".join(before), "".join(after))
+        return
+    middle = len(before) // 2
+    border, reach = _border(before, middle), abs(len(after) - len(before)) + _SENTENCES_AT_ONCE
+    cut = max(
+        range(max(1, middle - reach), min(len(after), middle + reach)),
+        key=lambda at: (len(border & _border(after, at)), -abs(at - len(after) // 2)),
+    )
+    yield from _changed_pairs(before[:middle], after[:cut])
+    yield from _changed_pairs(before[middle:], after[cut:])
+
+
+def _border(sentences: list[str], at: int) -> set[str]:
+    return {*sentences[at - 1].split()[-_BORDER_WORDS:], *sentences[at].split()[:_BORDER_WORDS]}
 
 
 def _sentences(text: str) -> list[str]:
