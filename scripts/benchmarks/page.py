@@ -1,7 +1,7 @@
-"""How fast the page's server answers a slider, alone and beside a long document; and a 20-client soak.
+"""How fast the page's server answers a slider and a keystroke, beside other work too; and a 20-client soak.
 
 It starts `styleeq serve` on a free loopback port, talks to nothing else, and stops it. Times are whole HTTP
-round trips of the request that the page sends when a slider moves; the server remembers no answers.
+round trips, without the browser's drawing; the server remembers no answers.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -38,6 +39,8 @@ SLIDERS = ("conjunction", "determiner", "helper_verb", "negation", "simple_prepo
 CLIENTS = 20
 SOAK_SECONDS = 60
 DOCUMENT_SENTENCES = 300
+CHAPTER_WORDS = 5000
+CHAPTER_TRIALS = 20
 _TIMEOUT_SECONDS = 300
 
 Question = tuple[str, dict[str, Any] | None]
@@ -52,7 +55,8 @@ class Client:
     def ask(self, question: Question) -> bytes:
         route, body = question
         method, content = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
-        self._connection.request(method, f"/api/{route}", content, {"Content-Type": "application/json"})
+        path = route if route.startswith("/") else f"/api/{route}"
+        self._connection.request(method, path, content, {"Content-Type": "application/json"})
         response = self._connection.getresponse()
         answer = response.read()
         if response.status != 200:
@@ -75,14 +79,22 @@ def measure(*, soak_seconds: float = SOAK_SECONDS) -> dict[str, Any]:
         with closing(Client(port)) as client:
             client.ask(("parser", None))  # as the page does when it opens
             sliders = {mode: _alone(client, process, _moves(mode)) for mode in ("faithful", "free")}
+            chapters = {mode: _in_a_chapter(client, mode) for mode in ("rewrite", "faithful")}
         return {
             "cores": os.cpu_count(),
             "load_before": round(load, 1),
             "slider": sliders["faithful"],
             "slider_in_free_mode": sliders["free"],
+            "in_a_chapter": chapters,
             "slider_beside_a_document": _beside_a_document(port),
             "soak": _soak(port, process, soak_seconds),
         }
+
+
+def measure_chapter(mode: str) -> dict[str, Any]:
+    """Only the figures for a chapter, in one mode."""
+    with _server() as (port, _), closing(Client(port)) as client:
+        return _in_a_chapter(client, mode)
 
 
 @contextmanager
@@ -115,6 +127,45 @@ def _alone(client: Client, process: psutil.Process, moves: Sequence[Question]) -
     times = [client.seconds_for(move) for move in moves]
     spent = sum(process.cpu_times()[:2]) - before
     return {**_percentiles(times), "mean_cpu": round(1000 * spent / len(moves), 1)}
+
+
+def _in_a_chapter(client: Client, mode: str) -> dict[str, Any]:
+    """What the page sends for a keystroke and a slider, against the same sentence rewritten by itself."""
+    paragraph = " ".join(SENTENCES)
+    paragraphs = [f"Day {day} came. {paragraph}" for day in range(CHAPTER_WORDS // len(paragraph.split()))]
+    options = {"to": "gothic", "mode": mode, "choices": True}
+    known = json.loads(client.ask(("/page/split", {"text": "\n\n".join(paragraphs)})))["order"]
+    times = defaultdict[str, list[float]](list)
+    for trial in range(CHAPTER_TRIALS + 1):
+        place, number = trial * len(paragraphs) // (CHAPTER_TRIALS + 1), trial % len(SENTENCES)
+        sentence = f"{SENTENCES[number][:-1]}!"
+        paragraphs[place] = paragraphs[place].replace(SENTENCES[number], sentence)
+        began = time.perf_counter()
+        split = json.loads(client.ask(("/page/split", {"text": "\n\n".join(paragraphs), "known": known})))
+        times["split"].append(time.perf_counter() - began)
+        known = split["order"]
+        excerpts = [{"context": split["paragraphs"][known[place]]["context"], "numbers": [number + 1]}]
+        moved = options | {"counts": {"conjunction": count_words(words(sentence))["conjunction"] + 1}}
+        client.ask(
+            ("transfer", {"text": sentence, **moved})
+        )  # or the first to be timed would fill the caches
+        questions: dict[str, Question] = {
+            "sentence": ("transfer", {"text": sentence, **options}),
+            "typed_sentence": ("/page/sentences", {"excerpts": excerpts, **options}),
+            "sentence_with_count": ("transfer", {"text": sentence, **moved}),
+            "slider": ("/page/sentences", {"excerpts": excerpts, **moved}),
+        }
+        for name, question in questions.items():
+            times[name].append(client.seconds_for(question))
+        times["keystroke"].append(times["split"][-1] + times["typed_sentence"][-1])
+    medians = {name: _percentiles(seconds[1:])["median"] for name, seconds in times.items()}
+    return {
+        "words": len(" ".join(paragraphs).split()),
+        "medians": medians,
+        "keystroke_to_sentence": round(medians["keystroke"] / medians["sentence"], 2),
+        "slider_to_sentence": round(medians["slider"] / medians["sentence"], 2),
+        "slider_to_sentence_with_count": round(medians["slider"] / medians["sentence_with_count"], 2),
+    }
 
 
 def _beside_a_document(port: int) -> dict[str, Any]:
@@ -195,4 +246,7 @@ def _percentiles(seconds: Sequence[float]) -> dict[str, float]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak-seconds", type=float, default=SOAK_SECONDS, help="default: %(default)s")
-    print(json.dumps(measure(soak_seconds=parser.parse_args().soak_seconds), indent=2))
+    parser.add_argument("--chapter", metavar="MODE", help="measure only a chapter, in this mode")
+    args = parser.parse_args()
+    figures = measure_chapter(args.chapter) if args.chapter else measure(soak_seconds=args.soak_seconds)
+    print(json.dumps(figures, indent=2))

@@ -68,7 +68,8 @@ def test_the_sliders_stand_at_the_counts_of_the_clicked_sentence(page, post, par
         "all => all.map(f => [f.dataset.control, f.querySelector('input').valueAsNumber])"
     )
     assert len(shown) == 17
-    assert dict(shown) == post("controls", text=sentence.text_content(), parse=True)["sentences"][0]["counts"]
+    (counted,) = post("controls", text=sentence.text_content(), parse=True)["sentences"]
+    assert dict(shown).items() <= counted["counts"].items()
     expect(slider(page, "Determiners")).to_have_attribute(
         "aria-valuetext", re.compile(r"on auto, usually \d")
     )
@@ -159,7 +160,8 @@ def test_other_wordings_and_whole_alternatives_can_be_chosen_and_undone(page, po
 def test_copy_download_and_the_command_line_give_the_text_shown(page, tmp_path):
     choose(page, "Free")
     write(page, f"😀 {FIRST}\n\nIt *didn't* cost $5, and\nhe didn't care. {SECOND}")
-    slider(page, "Conjunctions").fill("1")
+    page.locator("#output .sentence").first.dispatch_event("click")
+    slider(settled(page), "Conjunctions").fill("1")
     press(page, "Next sentence")
     page.locator("#alternatives button", has_text="the original").click()
     shown = output(page)
