@@ -11,7 +11,7 @@ from typing import Any
 from fairseq_styleeq.controls.wordings.rules import RULES, apply_rules
 from fairseq_styleeq.controls.wordings.sentence import TaggedSentence
 from fairseq_styleeq.controls.wordings.sets import SetIndex, WordSet
-from fairseq_styleeq.controls.wordings.slots import Pieces, Slot
+from fairseq_styleeq.controls.wordings.slots import Pieces, Slot, Wording
 from fairseq_styleeq.errors import StyleEQError
 
 FORMAT_VERSION = 1
@@ -28,7 +28,8 @@ class Inventory:
     Args:
         sets: The inflected sets.
         rule_keys: The keys of the rules to use. A stored inventory keeps its own, so that a rule added later
-            proposes nothing to a model that never learned it.
+            proposes nothing to a model that never learned it. The key of a rule that has gone holds its
+            place among the model's weights, and is never proposed.
     """
 
     def __init__(self, sets: Iterable[WordSet], rule_keys: Iterable[str]) -> None:
@@ -74,6 +75,10 @@ class Inventory:
             for member in members
         )
         return tuple(dict.fromkeys([*self._rule_keys, *set_keys]))
+
+    def is_from_set(self, wording: Wording) -> bool:
+        """Tell a member of a set, which is new words alone, from a rule's option."""
+        return wording.key not in self._known
 
     def propose(self, norms: Sequence[str], tags: Sequence[str], *, open_only: bool = False) -> list[Slot]:
         """Return the slots of a sentence, in order of start and end. They may be empty, and may overlap.

@@ -1,12 +1,11 @@
 """The engine of a `styleeq_slot` bundle: from a request to drafts, and from drafts to candidates."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
+from math import inf
 from typing import TypeVar
 
-from fairseq_styleeq.controls.annotators import find_annotator
 from fairseq_styleeq.controls.counting import count_words, sets_parse_count, unmet_settings
 from fairseq_styleeq.controls.wordlists import PARSE_NAMES, describe_controls
 from fairseq_styleeq.engines.bundle import Bundle
@@ -14,14 +13,12 @@ from fairseq_styleeq.engines.protocol import Attempt, Brief, Candidate
 from fairseq_styleeq.engines.records import Outline, Rewrite
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.slot.choices import find_choices
-from fairseq_styleeq.engines.slot.clauses import meet_parse_counts
 from fairseq_styleeq.engines.slot.composing import outline_counts, outline_job
 from fairseq_styleeq.engines.slot.faithful import Swap, keeps_content, least_merit, restyle, weigh_swaps
 from fairseq_styleeq.engines.slot.filling import fill
 from fairseq_styleeq.engines.slot.free import FreeRewriter
 from fairseq_styleeq.engines.slot.model import SlotGraphs
 from fairseq_styleeq.engines.slot.settings import Settings
-from fairseq_styleeq.engines.slot.sliders import meet_counts
 from fairseq_styleeq.engines.slot.source import Draft, Source
 from fairseq_styleeq.engines.tallies import count_texts, kept_controls
 from fairseq_styleeq.engines.threads import on_threads
@@ -74,17 +71,22 @@ class SlotEngine:
         strength = self.settings.strength if request.strength is None else request.strength
         drafts: Sequence[Iterable[Draft]]
         swaps: Sequence[Sequence[Swap]] = [()] * len(sources)
-        if request.mode == "free" and strength > 0:
+        if request.mode == "free":
             if style is not None and not (request.counts or request.siblings):
-                sources = [
-                    Source.read(text, terms)
-                    for text in self._restyle_listed_words(sources, request, style, strength)
-                ]
-            drafts = FreeRewriter(self._model, self.settings, request, style, strength).rewrite(
-                sources, requested
-            )
+                restyled = self._restyle_listed_words(sources, request, style, strength)
+                sources = [Source.read(text, terms) for text in restyled]
+            rewriter = FreeRewriter(self._model, self.settings, request, style, strength)
+            drafts = rewriter.rewrite(sources, requested)
+        elif style is None:
+            drafts = [[source.whole] for source in sources]
         else:
-            drafts, swaps = self._faithful(sources, requested, request, style, strength)
+            # Alternatives and choices draw on swaps that are too weak for the best draft.
+            least = -inf if request.choices or request.n_best > 1 else least_merit(strength, self.settings)
+            swaps = weigh_swaps(self._model, sources, style, self.settings, least_merit=least)
+            drafts = [
+                restyle(source, own, strength, self.settings)
+                for source, own in zip(sources, swaps, strict=True)
+            ]
         return [
             self._written(source, own if source.has_words else [source.whole], wanted, request, its_swaps)
             for source, own, wanted, its_swaps in zip(sources, drafts, requested, swaps, strict=True)
@@ -94,61 +96,14 @@ class SlotEngine:
         self, sources: Sequence[Source], request: Request, style: int, strength: float
     ) -> Iterator[str]:
         """Free mode starts from the safest changes: those of faithful mode that keep the content."""
-        swaps, _ = weigh_swaps(self._model, sources, style, self.settings)
+        least = least_merit(strength, self.settings)
+        swaps = weigh_swaps(self._model, sources, style, self.settings, least_merit=least)
         kept = kept_controls(request)
         for source, own in zip(sources, swaps, strict=True):
             usable = [swap for swap in own if keeps_content(source, swap, kept)]
             yield source.write(
                 next(restyle(source, usable, strength, self.settings)), self._model.vocabulary.common
             )
-
-    def _faithful(
-        self,
-        sources: Sequence[Source],
-        requested: Sequence[Mapping[str, int]],
-        request: Request,
-        style: int | None,
-        strength: float,
-    ) -> tuple[Sequence[Iterable[Draft]], Sequence[Sequence[Swap]]]:
-        """Wordings for the style, then syntax for the parse counts, then words for the word-list counts."""
-        restyles = style is not None and strength > 0
-        parses = sets_parse_count(request.counts) and find_annotator() is not None
-        swaps: Sequence[Sequence[Swap]] = [()] * len(sources)
-        drafts: Sequence[Iterable[Draft]] = [[source.whole] for source in sources]
-        if restyles or parses:
-            needs_others = parses or request.choices or request.n_best > 1
-            least = -math.inf if needs_others else least_merit(strength, self.settings)
-            swaps, tags = weigh_swaps(self._model, sources, style, self.settings, least_merit=least)
-        if restyles:
-            drafts = [
-                restyle(source, own, strength, self.settings)
-                for source, own in zip(sources, swaps, strict=True)
-            ]
-        if not request.counts:
-            return drafts, swaps
-
-        best = [next(iter(own)) for own in drafts]
-        if parses:
-            for index, source in enumerate(sources):
-                wanted = {name: count for name, count in requested[index].items() if name in PARSE_NAMES}
-                best[index] = meet_parse_counts(
-                    self._model,
-                    source,
-                    best[index],
-                    swaps=swaps[index],
-                    tags=tags[index],
-                    requested=wanted,
-                    style=style,
-                    distances=partial(self._parse_distances, source, wanted),
-                )
-        beam = max(self.settings.beam, request.n_best)
-        return meet_counts(self._model, sources, best, requested, style=style, beam=beam), swaps
-
-    def _parse_distances(
-        self, source: Source, requested: Mapping[str, int], drafts: Sequence[Draft]
-    ) -> list[int]:
-        texts = [source.write(draft, self._model.vocabulary.common) for draft in drafts]
-        return [_distance(counts, requested) for counts in count_texts(texts, parses=True)]
 
     def _written(
         self,

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fairseq_styleeq.controls.wordings import Slot
+from fairseq_styleeq.controls.wordings.sentence import TaggedSentence
 from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.engines.slot.model import SlotGraphs
+from fairseq_styleeq.engines.slot.phrases import breaks_phrase
 from fairseq_styleeq.engines.slot.settings import Settings, between
 from fairseq_styleeq.engines.slot.source import Draft, Source
 from fairseq_styleeq.engines.slot.wording_scores import WordingScores, score_wordings
@@ -16,35 +18,41 @@ from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.text.render import Piece
 from fairseq_styleeq.text.tokens import CLITICS, is_word
 
-_TOGGLED = 7
-#: A wording that hardly marks the style more than the source's does is only ever an alternative.
-_LEAST_GAIN, _UNMARKED_COST = 0.02, 4.0
+#: Alternatives undo or add any of this many swaps, those nearest to the merit needed: 127 drafts at most.
+_CLOSE_CALLS = 7
+#: A wording that marks the style by less than this, in nats, beyond what the source's wording does...
+_LEAST_GAIN = 0.02
+#: ...loses this much merit, which leaves it an alternative but never in the best draft.
+_UNMARKED_COST = 4.0
+#: A swap of this many tokens or more moves a whole phrase, and other swaps may lie inside it.
+_PHRASE_TOKENS = 5
 
 
 class Swap(NamedTuple):
-    """The source's tokens `start:end` worded as `pieces`. `likelihood` is that in the target style."""
+    """The source's tokens `start:end` worded as `pieces`."""
 
     merit: float
-    likelihood: float
     start: int
     end: int
     pieces: tuple[Piece, ...]
-    adds_emphasis: bool
 
 
 def weigh_swaps(
     model: SlotGraphs,
     sources: Sequence[Source],
-    style: int | None,
+    style: int,
     settings: Settings,
     *,
-    least_merit: float = -np.inf,
-) -> tuple[list[list[Swap]], list[list[str]]]:
-    """The swaps that may be made to each source, best first, and its tags. Without a style none has merit."""
+    least_merit: float,
+) -> list[list[Swap]]:
+    """The swaps that may be made to each source and have at least `least_merit`, best first."""
     scores = score_wordings(model, sources, open_only=True)
     merits, likelihoods = _merits(model, style, scores, settings)
     least_if_doubtful = np.log(settings.doubtful_probability)
     swaps: list[list[Swap]] = [[] for _ in sources]
+    sentences = [
+        TaggedSentence(source.norms, tags) for source, tags in zip(sources, scores.tags, strict=True)
+    ]
     rows = np.flatnonzero(
         (likelihoods > np.log(settings.least_probability)) & (merits >= least_merit) & ~scores.is_current
     )
@@ -52,27 +60,29 @@ def weigh_swaps(
         scores.offered(rows), merits[rows].tolist(), likelihoods[rows].tolist(), strict=True
     ):
         is_safe = wording.writable and not (wording.doubtful and likelihood < least_if_doubtful)
-        if is_safe and _spares_fixed_words(sources[index], slot, wording.pieces):
-            adds_emphasis = wording.key.startswith("emphasis") and bool(wording.pieces)
-            merit -= settings.emphasis_cost * adds_emphasis
-            swaps[index].append(Swap(merit, likelihood, slot.start, slot.end, wording.pieces, adds_emphasis))
-    return [sorted(each, key=lambda swap: -swap.merit) for each in swaps], scores.tags
+        if not is_safe or not _spares_fixed_words(sources[index], slot, wording.pieces):
+            continue
+        if not model.inventory.is_from_set(wording) or not breaks_phrase(
+            sentences[index], slot.start, slot.end, sources[index].norms_of(wording.pieces)
+        ):
+            swaps[index].append(Swap(merit, slot.start, slot.end, wording.pieces))
+    return [sorted(each, key=lambda swap: -swap.merit) for each in swaps]
 
 
 def _merits(
-    model: SlotGraphs, style: int | None, scores: WordingScores, settings: Settings
+    model: SlotGraphs, style: int, scores: WordingScores, settings: Settings
 ) -> tuple[Floats, Floats]:
-    """Each wording's merit and log-probability."""
+    """Each wording's merit, and its log-probability in the style."""
     likelihoods, currents, rivals = scores.likelihoods(), scores.currents, model.rivals(style)
-    if style is None:
-        return np.full(len(currents), -np.inf, np.float32), likelihoods[:, rivals].mean(axis=1)
 
     def gain(table: Floats) -> Floats:
+        """How much more each wording tells the style from its rivals than the source's wording does."""
         ratios = table[:, style] - (np.logaddexp.reduce(table[:, rivals], axis=1) if rivals else 0)
         gains: Floats = ratios - ratios[currents]
         return gains
 
-    # Context often gives a sentence's own style away, which blurs the differences; plain counts keep them.
+    # The chooser sees the source's style in the context, and so scores a wording much alike in all styles.
+    # The priors, which are plain counts, keep the styles apart. Each has half the say.
     marking = (gain(likelihoods) + gain(scores.likelihoods(scores.priors))) / 2
     fit = scores.fits[:, [style, *rivals]].mean(axis=1)
     merit = (
@@ -104,29 +114,27 @@ def restyle(source: Source, swaps: Sequence[Swap], strength: float, settings: Se
     chosen = [swap for swap in swaps if swap.merit > needed]
     if not chosen:
         lower = least_merit(strength, settings)
-        chosen = [swap for swap in swaps if swap.merit > lower and not swap.adds_emphasis][:1]
+        chosen = [swap for swap in swaps if swap.merit > lower][:1]
     yield make_swaps(source, chosen)
 
-    close = sorted(swaps, key=lambda swap: abs(swap.merit - needed))[:_TOGGLED]
+    close = sorted(swaps, key=lambda swap: abs(swap.merit - needed))[:_CLOSE_CALLS]
     toggles = [toggled for size in range(1, len(close) + 1) for toggled in combinations(close, size)]
     for toggled in sorted(toggles, key=lambda toggled: sum(abs(swap.merit - needed) for swap in toggled)):
         added = [swap for swap in toggled if swap not in chosen]
         yield make_swaps(source, [*added, *(swap for swap in chosen if swap not in toggled)])
 
 
-def make_swaps(source: Source, swaps: Sequence[Swap], draft: Draft | None = None) -> Draft:
+def make_swaps(source: Source, swaps: Sequence[Swap]) -> Draft:
     """Make those of `swaps` that still find their tokens and both neighbours as the source has them.
 
     The chooser weighed each swap in the source's context, so two that touch would not have been weighed
-    together. Swaps that move whole phrases go first, which leaves room for others inside them. One "indeed"
-    or the like is enough for a sentence.
+    together. Swaps that move whole phrases go first, which leaves room for others inside them.
     """
-    padded: Draft = [-1, *(source.whole if draft is None else draft), len(source.tokens)]
+    padded: Draft = [-1, *source.whole, len(source.tokens)]
     brought: dict[str, Sequence[str]] = {}
-    emphasized = False
-    for swap in sorted(swaps, key=lambda swap: swap.end - swap.start < 5):
+    for swap in sorted(swaps, key=lambda swap: swap.end - swap.start < _PHRASE_TOKENS):
         wanted = list(range(swap.start - 1, swap.end + 1))
-        if wanted[0] not in padded or (emphasized and swap.adds_emphasis):
+        if wanted[0] not in padded:
             continue
         place = padded.index(wanted[0])
         if padded[place : place + len(wanted)] != wanted:
@@ -139,7 +147,6 @@ def make_swaps(source: Source, swaps: Sequence[Swap], draft: Draft | None = None
         if any(brought.setdefault(word, replaced) != replaced for word in new_words):
             continue
         padded[place + 1 : place + len(wanted) - 1] = swap.pieces
-        emphasized |= swap.adds_emphasis
     return padded[1:-1]
 
 

@@ -1,32 +1,42 @@
-"""Free transfer: only the content stays, and the gap filler chooses the rest."""
+"""Free transfer: the content stays, and the gap filler writes the listed words anew."""
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from fairseq_styleeq.controls.counting import count_words, sets_parse_count
 from fairseq_styleeq.controls.siblings import sentence_seed, shape_of
-from fairseq_styleeq.controls.wordlists import CONTROLS, LISTED, NAMES
+from fairseq_styleeq.controls.tags import TAGS
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.slot.filling import Contrast, Filled, Job, fill
+from fairseq_styleeq.engines.slot.frames import PRONOUNS, punctuation_job, source_job
 from fairseq_styleeq.engines.slot.model import SlotGraphs
-from fairseq_styleeq.engines.slot.recasting import Recaster
 from fairseq_styleeq.engines.slot.settings import Settings, between
 from fairseq_styleeq.engines.slot.source import Draft, Source
 from fairseq_styleeq.engines.tallies import kept_controls
 from fairseq_styleeq.search.beam import Ints
-from fairseq_styleeq.search.budget import AUTO, COSTS, count_rows, override_counts, word_classes
-from fairseq_styleeq.search.gaps import MARGIN, Frame, unopened_brackets
+from fairseq_styleeq.search.budget import count_rows, override_counts
+from fairseq_styleeq.search.gaps import MARGIN
 from fairseq_styleeq.search.hints import EditCosts
 
-#: What it costs to depart from the source's words. More would only put the changes off to the sentence's end.
+#: What it costs to depart from the source's words where counts force a change. More would only put the
+#: changes off to the sentence's end.
 _FORCED_COSTS = EditCosts(insert=2.0, delete=3.0, substitute=4.0)
+#: What it costs to insert, delete and replace a mark, just above strength 0 and at strength 1.
+_MARK_COSTS = ((6.0, 0.5), (6.0, 0.5), (6.0, 0.0))
 #: A change pays only after its cost, so the search must look further behind than without costs.
 _MARGIN = 3 * MARGIN
+#: The drafts of one beam are much alike, so only this many go before those from siblings.
+_FROM_ONE_BEAM = 4
+#: Siblings beyond the outputs wanted, since some give the same output.
 _SPARE_SIBLINGS = 4
-_PARSE_BEAM = 12
+#: For a parse count: a search with each of these bonuses for a listed word, in nats, and its beam and costs.
 _PARSE_BONUSES = (-1.0, 0.0, 1.0, 2.0)
+_PARSE_BEAM = 12
 _PARSE_COSTS = EditCosts(insert=0.5, delete=1.5, substitute=1.0)
+#: Among those drafts, a token's difference from the source's length weighs as much as this many nats.
+_NATS_PER_TOKEN = 4
+
+#: The words that say who speaks of whom, in what tense, and whether a thing is so.
+_NARRATION = PRONOUNS | {"helper_verb", "negation"}
 
 
 class FreeRewriter:
@@ -58,36 +68,50 @@ class FreeRewriter:
         return self._restyle(sources, self._style)
 
     def _restyle(self, sources: Sequence[Source], style: int) -> list[list[Draft]]:
-        """Shifts of person and tense, then a search. Alternatives go from the mildest to the roughest."""
+        """Punctuation, then words. Only the rougher alternatives may change the narrator or the tense."""
         wanted = self._request.n_best
-        recaster = Recaster(self._model, self._settings, sources, style=style, kept=self._kept)
-        drafts = recaster.drafts(self._strength, alternatives=wanted > 1)
-        starts = [own[0] for own in drafts]
-        searched: list[list[Draft]] = []
+        best = self._punctuate(sources)
+        starts = [own[0] for own in best]
         if self._strength > self._settings.search_above:
-            searched = self._search(sources, starts, self._strength)
-            drafts = [[*first[:2], *others] for first, others in zip(searched, drafts, strict=True)]
+            best = self._reword(sources, starts, self._strength, self._kept | _NARRATION)
         if wanted == 1:
-            return drafts
-        boldest = searched if self._strength == 1 else self._search(sources, starts, 1.0)
+            return best
+        boldest = self._reword(sources, starts, 1.0, self._kept)
         rougher = self._from_siblings(
             sources, [{}] * len(sources), wanted + _SPARE_SIBLINGS, style, paper=False
         )
-        return [[*own, *bold, *rough] for own, bold, rough in zip(drafts, boldest, rougher, strict=True)]
+        return [
+            [own[0], *bold[:_FROM_ONE_BEAM], *rough, *bold[_FROM_ONE_BEAM:]]
+            for own, bold, rough in zip(best, boldest, rougher, strict=True)
+        ]
 
-    def _search(
-        self, sources: Sequence[Source], starts: Sequence[Draft], strength: float
-    ) -> list[list[Draft]]:
-        """Rewrite all gaps, with no count set, at a cost for each departure from `starts`."""
+    def _punctuate(self, sources: Sequence[Source]) -> list[list[Draft]]:
+        """Write the marks anew, between words that all stay."""
+        costs = EditCosts(*(between(ends, self._strength) for ends in _MARK_COSTS))
+        _, tags = self._model.read([source.words for source in sources])
+        jobs = [
+            punctuation_job(source, [TAGS[tag] for tag in own], self._style)
+            for source, own in zip(sources, tags, strict=True)
+        ]
         settings = self._settings
-        share = (strength - settings.search_above) / (1 - settings.search_above)
+        contrast = self._contrast(settings.mark_contrast * self._strength, settings.mark_contrast_limit)
+        return _drafts(self._search(jobs, settings.beam, costs, contrast))
+
+    def _reword(
+        self, sources: Sequence[Source], starts: Sequence[Draft], strength: float, kept: set[str]
+    ) -> list[list[Draft]]:
+        """Write anew the listed words that are not `kept`, at a cost for each departure from `starts`."""
+        settings = self._settings
+        share = (strength - settings.search_above) / (1 - settings.search_above) if strength < 1 else 1
         ends = (settings.insert_cost, settings.delete_cost, settings.substitute_cost)
         costs = EditCosts(*(between(each, share) for each in ends))
+        (unset,) = count_rows([{}])
         jobs = [
-            self._job(source, count_rows([{}])[0], near=start)
+            source_job(source, unset, self._style, kept, near=start)
             for source, start in zip(sources, starts, strict=True)
         ]
-        return _drafts(self._fill(jobs, settings.beam, costs, strength=strength))
+        contrast = self._contrast(settings.contrast * strength, settings.contrast_limit)
+        return _drafts(self._search(jobs, settings.beam, costs, contrast))
 
     def _from_siblings(
         self,
@@ -136,67 +160,30 @@ class FreeRewriter:
             ]
         )
 
-    def _fill(
-        self, jobs: Sequence[Job], beam: int, costs: EditCosts, *, strength: float | None = None
+    def _contrast(self, weight: float, limit: float) -> Contrast | None:
+        return None if self._style is None else Contrast(self._model.rivals(self._style), weight, limit)
+
+    def _fill(self, jobs: Sequence[Job], beam: int, costs: EditCosts) -> list[list[Filled]]:
+        """A search for words, at the request's strength."""
+        contrast = self._contrast(self._settings.contrast * self._strength, self._settings.contrast_limit)
+        return self._search(jobs, beam, costs, contrast)
+
+    def _search(
+        self, jobs: Sequence[Job], beam: int, costs: EditCosts, contrast: Contrast | None
     ) -> list[list[Filled]]:
-        contrast = None
-        if self._style is not None:
-            weight = self._settings.contrast * (strength or self._strength)
-            contrast = Contrast(self._model.rivals(self._style), weight, self._settings.contrast_limit)
         return fill(
             self._model, jobs, beam=beam, margin=_MARGIN, length_penalty=0, contrast=contrast, costs=costs
         )
 
-    def _job(
-        self, source: Source, counts: Ints, word_bonus: float = 0.0, *, near: Draft | None = None
-    ) -> Job:
-        """Strip `source` down to what stays. `near` is the source with some listed words replaced."""
-        counts = counts.copy()
-        kept = self._kept
-        for name, count in count_words(source.norms).items():
-            if name in kept:
-                counts[NAMES.index(name)] = count
-        if kept & {control.name for control in CONTROLS if control.group == "pronouns"}:
-            counts = override_counts(counts, {name: counts[NAMES.index(name)] for name in kept})
-        draft = _stays(source, kept, counts)
-        norms = source.norms_of(draft)
-        staying = COSTS[word_classes(norms)].sum(axis=0)
-        budget = np.where(counts == AUTO, AUTO, np.maximum(counts - staying, 0))
-        closed = [*source.closed_gaps(draft), *unopened_brackets(norms)]
-        hints: list[list[str]] = [[]]
-        for place, norm in enumerate(source.norms_of(near) if near else source.norms):
-            if len(hints) <= len(draft) and draft[len(hints) - 1] == place:
-                hints.append([])
-            elif norm in LISTED:
-                hints[-1].append(norm)
-        return Job(source, draft, Frame(norms, budget, counts, closed, hints, word_bonus), self._style)
-
-
-def _stays(source: Source, kept: set[str], counts: Ints) -> Draft:
-    """The content and the words to keep, with the brackets and parts of names that the counts allow."""
-    room = np.where(counts == AUTO, len(source.norms), counts)
-    draft: Draft = []
-    open_brackets: list[bool] = []
-    for place, norm in enumerate(source.norms):
-        if norm not in LISTED:
-            stays = open_brackets.pop() if norm == ")" and open_brackets else True
-        else:
-            before_kept_nt = "negation" in kept and source.norms[place + 1 : place + 2] == ["n't"]
-            stays = norm == "(" or place in source.fixed or LISTED[norm] in kept or before_kept_nt
-            if stays:
-                left = room - COSTS[word_classes([norm])[0]]
-                stays = place in source.terms or bool((left >= np.minimum(room, 0)).all())
-                room = left if stays else room
-            if norm == "(":
-                open_brackets.append(stays)
-        if stays:
-            draft.append(place)
-    return draft
+    def _job(self, source: Source, counts: Ints, word_bonus: float = 0.0) -> Job:
+        return source_job(source, counts, self._style, self._kept, word_bonus=word_bonus)
 
 
 def _nearest_in_length(source: Source, pool: Sequence[Filled]) -> list[Filled]:
     """Scores with different word bonuses do not compare, so the source's length has the larger say."""
-    return sorted(pool, key=lambda one: abs(len(one.draft) - len(source.tokens)) - one.score / 4)
+    return sorted(
+        pool, key=lambda one: abs(len(one.draft) - len(source.tokens)) - one.score / _NATS_PER_TOKEN
+    )
 
 
 def _drafts(fillings: Sequence[Sequence[Filled]]) -> list[list[Draft]]:

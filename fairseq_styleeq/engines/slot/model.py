@@ -1,7 +1,7 @@
 """The networks of a `styleeq_slot` bundle, on NumPy arrays."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -49,12 +49,6 @@ class SlotGraphs:
         self, sentences: Sequence[Sequence[Word]], counts: Ints, styles: Sequence[int | None]
     ) -> Stepper:
         """Encode the content of `sentences`, to be written with these counts and styles."""
-        return self.steppers(sentences, counts, styles)()
-
-    def steppers(
-        self, sentences: Sequence[Sequence[Word]], counts: Ints, styles: Sequence[int | None]
-    ) -> Callable[[], Stepper]:
-        """Encode as `stepper` does, for any number of searches."""
         features = self.vocabulary.features
         rows = [
             [*(features(*word) for word in words if word[1] not in ACTION_IDS), _END] for words in sentences
@@ -62,9 +56,6 @@ class SlotGraphs:
         style_ids = np.array([len(self.styles) if style is None else style for style in styles], np.int64)
         inputs = {**_pad(rows), "levels": count_levels(counts), "styles": style_ids}
         (gaps,) = self._bundle.session("encode.onnx").run(None, inputs)
-        return partial(self._stepper, gaps)
-
-    def _stepper(self, gaps: Floats) -> Stepper:
         session = self._bundle.session("step.onnx")
         hidden = cell = np.zeros((len(gaps), gaps.shape[2]), np.float32)
 

@@ -21,23 +21,20 @@ class Settings:
     least_probability: float = 0.002
     #: The same for a wording whose rule cannot tell that it is safe.
     doubtful_probability: float = 0.2
-    #: What a word of emphasis loses of its merit. One is soon enough, but each sentence is weighed by itself.
-    emphasis_cost: float = 0.7
     #: The merit that a wording needs, just above strength 0 and at strength 1.
     merit_needed: tuple[float, float] = (2.2, -1.5)
     #: How much less the best wording needs in a sentence that would otherwise stay as it is.
     first_change_discount: float = 1.5
 
-    # Free mode. The merit of a shift of person or tense is how much more the sentence marks the style...
-    #: ...less this share of how much less likely it becomes.
-    shift_misfit_weight: float = 0.1
-    #: The merit that a shift needs, just above strength 0 and at strength 1.
-    shift_merit_needed: tuple[float, float] = (5.0, 0.0)
-    #: Above this strength a search may then change any listed word, which often breaks the sentence.
+    # Free mode. A search favours a word by the log of how much likelier the style makes it than its rivals.
+    #: The weight of that log in the search for punctuation, at strength 1...
+    mark_contrast: float = 16.0
+    #: ...and the most that the log may be. With more, colons and dashes would pay anywhere.
+    mark_contrast_limit: float = 0.6
+    #: Above this strength a second search changes listed words too, which often breaks the sentence.
     search_above: float = 0.7
-    #: The weight in that search of how much likelier a word is in the target style than in the others.
+    #: The weight and the limit in every search for words.
     contrast: float = 1.5
-    #: The most that one word can gain by that ratio, so that no nonsense pays.
     contrast_limit: float = 2.0
     #: What departing from the source's listed words costs, just above `search_above` and at strength 1.
     insert_cost: tuple[float, float] = (8.0, 1.0)

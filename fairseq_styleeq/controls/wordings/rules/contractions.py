@@ -47,7 +47,11 @@ _ONLY_AFTER_HAS = wordset("been got had come become")
 def negative(s: TaggedSentence, at: int) -> Alternation | None:
     """did not | didn't"""
     verb = _FULL_STEMS.get(s.words[at - 1], s.words[at - 1])
-    if verb not in _NEGATABLE or s.words[at + 1] in ("only", "merely", "but") or _is_inverted(s, at - 1):
+    if (
+        verb not in _NEGATABLE
+        or s.words[at + 1] in ("only", "merely", "but", "'ve")
+        or _is_inverted(s, at - 1)
+    ):
         return None
     if verb in ("has", "have", "had") and s.tags[s.skip_adverbs(at + 1)] != "VBN":
         return None
