@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from lemminflect import getAllLemmas
-from numpy.typing import NDArray
 
 from fairseq_styleeq.engines.slot.word_pairs import DETERMINERS, LINKS, MOST_COUNT
 
@@ -17,7 +16,7 @@ _LEAST_USES = 5
 _MOST_LEMMAS = 2**16
 
 
-def count_pairs(sentences: Iterable[Sequence[str]], wanted: Container[str]) -> dict[str, NDArray[Any]]:
+def count_pairs(sentences: Iterable[Sequence[str]], wanted: Container[str]) -> dict[str, Any]:
     """The arrays of a `WordPairs` that has each pair with a form of a `wanted` word. Sentences are norms."""
     uses: Counter[str] = Counter()
     pairs: Counter[tuple[str, str]] = Counter()
