@@ -9,11 +9,11 @@ ROOT = Path(__file__).parent
 VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "fairseq_styleeq/__init__.py").read_text("utf-8"))[0]
 
 CORE = [
-    "charset-normalizer>=3",
+    "charset-normalizer>=3.5",
     "ctranslate2>=4.9,<5",
     "lxml>=5",
-    "markdown-it-py>=3",
-    "mdit-py-plugins>=0.4",
+    "markdown-it-py>=4.4",
+    "mdit-py-plugins>=0.8",
     "numpy>=1.24",
     "onnxruntime>=1.20",
     "tokenizers>=0.20",
@@ -56,7 +56,7 @@ EXTRAS = {
         "build",
         "httpx2",
         "hypothesis",
-        "import-linter>=2",
+        "import-linter>=2.18",
         "mypy>=2.5,<2.6",
         "playwright",
         "python-docx",

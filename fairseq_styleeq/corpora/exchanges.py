@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.engines.guards.content import content
 from fairseq_styleeq.engines.guards.terms import Reading, term_of
 from fairseq_styleeq.text.tokens import tokenize
@@ -16,8 +17,13 @@ _NOTHING = ""
 _ROUNDS = 5
 #: An exchange must account for this many uses in all, and this share of the changes to the rarer term.
 _LEAST_USES, _LEAST_SHARE = 0.45, 0.03
-#: A term is light if it is added or dropped with no exchange this often, and in this share of its pairs.
+#: A term is light if it is added or dropped with no exchange this often, and in this share of its uses...
 _LIGHT_USES, _LIGHT_SHARE = 25, 0.06
+#: ...or, if it is none of the small words, in this share. Verbs as common as "give" fall short of it.
+_LIGHT_CONTENT_SHARE = 0.3
+_SMALL_WORDS = frozenset(
+    map(term_of, [*LISTED, *"there what when while one such just then thing even".split()])
+)
 _JOINT_USES = 4  # the edits are far fewer
 _LEAST_COMMON_USES = 2
 #: However often these come and go in the pairs, each can turn a sentence round.
@@ -77,7 +83,11 @@ def _light(
     alone = Counter(
         term for terms, others in residues for term in terms if exchanges[term].isdisjoint(others)
     )
-    light = {term for term, uses in alone.items() if uses >= max(least, _LIGHT_SHARE * seen[term])}
+    light = {
+        term
+        for term, uses in alone.items()
+        if uses >= max(least, seen[term] * (_LIGHT_SHARE if term in _SMALL_WORDS else _LIGHT_CONTENT_SHARE))
+    }
     return " ".join(sorted(light - _WEIGHTY))
 
 

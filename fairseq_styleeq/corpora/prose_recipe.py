@@ -23,18 +23,19 @@ DESCRIPTIONS = {
     PLAIN: "Today's clear English",
 }
 #: How often an epoch shows each pair of a kind. A real book's sentence holds detail that its paraphrase has
-#: lost, so as a target it teaches the model to invent.
+#: lost, so as a target it teaches the model to invent; a pair that is far apart teaches it to lose its place.
 SHARES = {
     "modern": 1.0,
-    "modern-back": 0.08,
-    "modern-across": 0.02,
+    "modern-far": 0.25,
+    "modern-back": 0.05,
+    "modern-across": 0.01,
     "modern-same": 0.04,
     "plain": 1.5,
-    "edits": 1.5,
+    "edits": 1.2,
     "edits-back": 0.5,
-    "books": 0.05,
-    "books-back": 0.1,
-    "verses": 0.02,
+    "books": 0.0,
+    "books-back": 0.05,
+    "verses": 0.0,
     "verses-back": 0.04,
 }
 #: The edits whose names are not a count and its change.
@@ -80,7 +81,8 @@ def _written(folder: Path) -> Iterator[tuple[str, str, Pair]]:
         plain = row.pop(PLAIN)
         yield "modern-same", plain, Pair(PLAIN, plain, plain)
         for style, text in row.items():
-            yield "modern", plain, Pair(style, plain, text)
+            is_far = level_of_change(plain, text) == LEVELS[-1]
+            yield "modern-far" if is_far else "modern", plain, Pair(style, plain, text)
             if style != "scifi":  # which is plain enough
                 yield "modern-back", plain, Pair(PLAIN, text, plain)
         for source, style in permutations(row, 2):

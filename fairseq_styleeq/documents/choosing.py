@@ -77,7 +77,7 @@ def _finished(sentence: Progress, request: Request) -> Sentence:
         source=unit.source,
         output=best.text,
         style=request.style,
-        requested={goal.name: goal.count for goal in goals if goal.count is not None},
+        requested={goal.name: goal.target for goal in goals if goal.target is not None},
         counts=best.counts,
         unmet=unmet + ("narrator",) * sentence.keeps_narrator,
         alternatives=tuple(other.text for other in others),

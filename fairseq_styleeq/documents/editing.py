@@ -8,7 +8,7 @@ from dataclasses import replace
 from fairseq_styleeq.controls.narrators import FIRST_PERSON
 from fairseq_styleeq.documents.progress import Output, Progress, add_counts
 from fairseq_styleeq.engines.guards import Guards
-from fairseq_styleeq.engines.protocol import Candidate, Change, Editor
+from fairseq_styleeq.engines.protocol import Adjustment, Candidate, Editor
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.text.tokens import words
 
@@ -52,7 +52,7 @@ def _step(sentences: Sequence[Progress], index: int, editor: Editor, request: Re
     name = sentences[0].goals[index].name
     guards = Guards(request, edit=name)
     changes = [
-        Change(
+        Adjustment(
             sentence.best.candidate.text, name, sentence.goals[index].change_needed(sentence.best.counts) or 0
         )
         for sentence in sentences

@@ -10,17 +10,17 @@ from fairseq_styleeq.engines.request import Request
 
 
 class Goal(NamedTuple):
-    """`count` is None for a change to a count that cannot be taken, for want of a parser."""
+    """`target` is None for a change to a count that cannot be taken, for want of a parser."""
 
     name: str
-    count: int | None
+    target: int | None
     is_limit: bool
 
     def change_needed(self, counts: Mapping[str, int]) -> int | None:
         """What must be added to a sentence with `counts`, or None if there is no telling."""
-        if self.count is None or self.name not in counts:
+        if self.target is None or self.name not in counts:
             return None
-        change = self.count - counts[self.name]
+        change = self.target - counts[self.name]
         return min(change, 0) if self.is_limit else change
 
     def is_met(self, counts: Mapping[str, int]) -> bool:

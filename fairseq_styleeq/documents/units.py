@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from operator import itemgetter
 from typing import NamedTuple
 
 from fairseq_styleeq.controls.counting import count_words
@@ -186,11 +188,10 @@ class Unit:
     def _own(self, spans: Sequence[Span]) -> list[Span]:
         """The parts of the paragraph's `spans` that lie in this sentence, counted from its start."""
         first, last = self._span
-        return [
-            (max(start, first) - first, min(end, last) - first)
-            for start, end in spans
-            if start < last and first < end
+        own = spans[
+            bisect_right(spans, first, key=itemgetter(1)) : bisect_left(spans, last, key=itemgetter(0))
         ]
+        return [(max(start, first) - first, min(end, last) - first) for start, end in own]
 
     def _in_case(self, text: str) -> str:
         return text.upper() if self._in_capitals else text

@@ -43,7 +43,7 @@ class Engine(Protocol):
         """
 
 
-class Change(NamedTuple):
+class Adjustment(NamedTuple):
     """A plain sentence, and how much is to be added to its count of one control."""
 
     text: str
@@ -54,7 +54,7 @@ class Change(NamedTuple):
 class Editor(Engine, Protocol):
     """The engine of a bundle that serves the request `edit`. It leaves the style alone."""
 
-    def edit(self, changes: Sequence[Change]) -> Sequence[Iterable[Candidate]]:
+    def edit(self, changes: Sequence[Adjustment]) -> Sequence[Iterable[Candidate]]:
         """Candidates that make each change, or a step towards it."""
 
     def narrate(self, sentences: Sequence[str], narrator: str) -> Sequence[Iterable[Candidate]]:

@@ -144,8 +144,15 @@ class View:
         if not edits:
             return False
         span = self._sentences[bisect_right(self._sentences, (edits[0].start, len(self.text))) - 1]
-        formatted = (each for each in self._formatted if each[0] < span[1] and span[0] < each[1])
+        edges = self._formatted_by_edge
+        formatted = {
+            each for _, each in edges[bisect_left(edges, (span[0],)) : bisect_left(edges, (span[1] + 1,))]
+        }
         return any(self._moves_out_of(each, edits) for each in formatted) or self._restructures(span, edits)
+
+    @cached_property
+    def _formatted_by_edge(self) -> list[tuple[int, Span]]:
+        return sorted((edge, each) for each in self._formatted for edge in each)
 
     def _moves_out_of(self, formatted: Span, edits: Sequence[Edit]) -> bool:
         inside = [edit for edit in edits if formatted[0] <= edit.start < edit.end <= formatted[1]]

@@ -5,13 +5,14 @@ import pytest
 from fairseq_styleeq.cli.main import main
 
 
-def test_styles_lists_both_families(capsys):
+def test_styles_lists_those_of_every_bundle(capsys):
     assert main(["styles"]) == 0
     names = {line.split()[0] for line in capsys.readouterr().out.splitlines()}
     assert names == {
         "gothic",
         "philosophy",
         "scifi",
+        "plain",
         "asv",
         "bbe",
         "darby",

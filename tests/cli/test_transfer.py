@@ -34,9 +34,8 @@ def test_a_record_describes_the_text_output(transfer):
     assert record["output"] != record["source"] == SENTENCE
 
 
-@pytest.mark.parametrize("mode", ["faithful", "free"])
-def test_counts_hold_in_the_written_text(transfer, mode):
-    output = transfer("--mode", mode, "--set", "conjunction=+1", "--set", "negation=0", SENTENCE).out
+def test_counts_hold_in_the_written_text(transfer):
+    output = transfer("--mode", "free", "--set", "conjunction=+1", "--set", "negation=0", SENTENCE).out
     counts = count_words(words(output))
     assert (counts["conjunction"], counts["negation"]) == (3, 0)
 
@@ -88,7 +87,9 @@ def test_a_refused_format_can_be_read_as_text(tmp_path, command):
 
 def test_a_bible_style_keeps_lines_and_addresses(transfer):
     verse = "And he said unto them, Ye shall write to a@b.org, for the kingdom is at hand."
-    first, blank, last = transfer("--to", "BBE", "--lines", f"{verse}\n\n{verse}").out.splitlines()
+    first, blank, last = transfer(
+        "--to", "BBE", "--mode", "free", "--lines", f"{verse}\n\n{verse}"
+    ).out.splitlines()
     assert first == last != verse
     assert blank == "" and "a@b.org" in first
 

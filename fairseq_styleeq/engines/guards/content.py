@@ -15,15 +15,21 @@ _MOST_UNMATCHED = 2
 #: ...and a longer sentence has room for more such phrases: one more term for this many of its own.
 _TERMS_PER_EXTRA = 5
 _REPEATED_RUN = 3
+#: A source's own refrain may come out in more words.
+_REFRAIN_GROWTH = 1.5
 
 
 @lru_cache(maxsize=4)  # four guards ask for the same two
 def content(reading: Reading) -> Counter[str]:
     """The terms that say something. A compound counts by its parts."""
-    terms = reading.terms
-    if "-" in reading.text:
-        terms = [term_of(part) if "-" in term else part for term in terms for part in term.split("-") if part]
+    terms = (
+        [part for term in reading.terms for part in parts_of(term)] if "-" in reading.text else reading.terms
+    )
     return Counter(term for term in terms if term not in _NO_CONTENT)
+
+
+def parts_of(term: str) -> list[str]:
+    return [term_of(part) for part in term.split("-") if part] if "-" in term else [term]
 
 
 def drops_clause(source: Reading, output: Reading) -> bool:
@@ -38,7 +44,9 @@ def invents_clause(source: Reading, output: Reading) -> bool:
 
 def repeats(source: Reading, output: Reading) -> bool:
     """Whether a word is doubled, or a phrase said again, where the source has no such thing."""
-    return _stutters(output) > _stutters(source) or _repeats(output, _REPEATED_RUN) > _repeats(source, 2)
+    if _stutters(output) > _stutters(source):
+        return True
+    return _repeats(output, _REPEATED_RUN) > _REFRAIN_GROWTH * _repeats(source, 2)
 
 
 def _stutters(reading: Reading) -> int:

@@ -57,7 +57,9 @@ def reorders_names(source: Reading, output: Reading) -> bool:
 
 def changes_quantities(source: Reading, output: Reading) -> bool:
     """Figures and spelt numbers; also signs, addresses, abbreviations, placeholders and other scripts."""
-    return _quantities(source) != _quantities(output)
+    before, after = _quantities(source), _quantities(output)
+    # A figure and a spelt number may change places, as when a date is fronted; two of a kind might have swapped.
+    return sorted(before, key=str.isalpha) != sorted(after, key=str.isalpha)
 
 
 def _quantities(reading: Reading) -> list[str]:

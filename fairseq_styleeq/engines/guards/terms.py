@@ -40,7 +40,9 @@ _SPELLINGS = {
     "use": "use uses useth usest used using",
 }
 _TERM_OF = {spelling: term for term, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_UNCUT = frozenset("unless lest less thus this yes only news hardly nearly lately shortly".split())
+_UNCUT = frozenset(
+    "unless lest less thus this these those there whose yes only news hardly nearly lately shortly".split()
+)
 _ENDING = re.compile(r"(?<=...)(?:ings?|edst|ed|eth|est|(?<!s)e?s|es|ly|e)$")
 
 PERSONS = frozenset({"i", "we", "you", "he", "she"})
@@ -75,5 +77,5 @@ def _stem(word: str) -> str:
     """The same for "stop", "stopped" and "stoppeth". It need not be a word."""
     stem = _ENDING.sub("", word.replace("our", "or") if len(word) > len("flour") else word)
     stem = stem[:-1] if len(stem) > len("see") and (stem[-1] == stem[-2] or stem[-1] == "e") else stem
-    stem = stem[:-1] + "i" if stem.endswith("y") else stem
-    return word if stem != word and stem in _TERM_OF else stem  # "noted" is no "not"
+    stem = stem[:-1] + "i" if stem.endswith("y") and len(stem) > len("by") else stem
+    return word if stem != word and (stem in _TERM_OF or stem in GRAMMAR) else stem  # "noted" is no "not"

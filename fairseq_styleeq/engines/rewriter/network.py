@@ -28,7 +28,7 @@ _BATCH_PIECES = 800
 _MOST_GROWTH = 2
 
 
-class Hypothesis(NamedTuple):
+class Decoded(NamedTuple):
     """`score` is the mean log-probability of a piece."""
 
     text: str
@@ -54,12 +54,18 @@ class Network:
         except (RuntimeError, ValueError) as error:
             raise bundle.damaged(f"CTranslate2 cannot load {MODEL_FILE} ({error})") from error
 
-    def decode(self, prompts: Sequence[Prompt], *, beam: int = 1) -> list[list[Hypothesis]]:
-        """The `beam` best outputs for each prompt; none for one that is longer than the model can write."""
+    def decode(
+        self, prompts: Sequence[Prompt], *, beam: int = 1, starts: Sequence[str] = ()
+    ) -> list[list[Decoded]]:
+        """The `beam` best outputs for each prompt; none for one that is longer than the model can write.
+
+        Each output begins with its own of `starts`, if those are given.
+        """
         encoded = {at: prompt.encode(self.pieces) for at, prompt in enumerate(prompts)}
         rows = {at: row for at, row in encoded.items() if _MOST_GROWTH * len(row) <= self._positions}
         results = self._translator.translate_batch(
             list(rows.values()),
+            target_prefix=[self.pieces.encode(starts[at]) for at in rows] if starts else None,
             beam_size=beam,
             num_hypotheses=beam,
             max_batch_size=_BATCH_PIECES // beam,
@@ -68,7 +74,7 @@ class Network:
             return_scores=True,
         )
         found = {
-            at: [*map(Hypothesis, map(self.pieces.decode, result.hypotheses), result.scores)]
+            at: [*map(Decoded, map(self.pieces.decode, result.hypotheses), result.scores)]
             for at, result in zip(rows, results, strict=True)
         }
         return [found.get(at, []) for at in encoded]

@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from fairseq_styleeq.engines.protocol import Candidate
 from fairseq_styleeq.engines.rewriter.prompt import typed_plainly
 from fairseq_styleeq.text.sentences import split_sentences
 
@@ -46,6 +47,15 @@ def read_parts(text: str, hidden: Sequence[re.Pattern[str]] = ()) -> list[Part]:
     if " ".join(sentences) != text:
         sentences = [text]
     return [_part(clause, masks) for sentence in sentences for clause in _clauses(sentence)]
+
+
+def joined(parts: Sequence[Part], outputs: Sequence[Sequence[str]]) -> list[Candidate]:
+    """The parts' best outputs together, then their second best, and so on. A part with none stays."""
+    written = [[*map(part.written, own)] or [part.text] for part, own in zip(parts, outputs, strict=True)]
+    return [
+        Candidate(" ".join(each[min(rank, len(each) - 1)] for each in written))
+        for rank in range(max(map(len, written)))
+    ]
 
 
 def _clauses(sentence: str) -> Iterator[str]:

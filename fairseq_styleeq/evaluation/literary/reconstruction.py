@@ -13,8 +13,7 @@ from fairseq_styleeq.evaluation.literary import paper
 from fairseq_styleeq.evaluation.literary.systems import BundleModel, CheckpointModel, outline
 from fairseq_styleeq.evaluation.metrics import BLEU
 from fairseq_styleeq.evaluation.report import Cell, Table
-from fairseq_styleeq.text.decoding import read_text
-from fairseq_styleeq.text.gutenberg import book_paragraphs
+from fairseq_styleeq.text.books import read_paragraphs
 from fairseq_styleeq.text.tokens import words
 
 _PAPER_LENGTHS = Lengths(5, 25)
@@ -50,7 +49,7 @@ def sample_books(folder: Path, *, size: int, seed: int) -> list[str]:
     """Up to `size` sentences of the lengths that the paper kept, evenly from the books under `folder`."""
     books = []
     for path in sorted(folder.rglob("*.txt")):
-        sentences = list(dict.fromkeys(select_sentences(book_paragraphs(read_text(path)), _PAPER_LENGTHS)))
+        sentences = list(dict.fromkeys(select_sentences(read_paragraphs(path), _PAPER_LENGTHS)))
         random.Random(f"{seed} {path.name}").shuffle(sentences)
         books.append(sentences)
     sample = list(islice(filter(None, chain.from_iterable(zip_longest(*books))), size))
