@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from fairseq_styleeq.engines.records import Rewrite, Style
     from fairseq_styleeq.errors import StyleEQError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Rewrite", "Rewriter", "Style", "StyleEQError", "transfer"]
 
 _PACKAGE = "fairseq_styleeq"

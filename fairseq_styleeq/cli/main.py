@@ -1,6 +1,7 @@
 """The entry point: picks the subcommand, imports only its module, and turns failures into one line."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -41,6 +42,8 @@ _EXTRAS = {
     "web": ("fastapi", "starlette", "pydantic", "uvicorn"),
 }
 
+#: A batch of sentences makes many small objects and few cycles. By default, a tenth of a run is collecting.
+_NEW_OBJECTS_PER_COLLECTION = 50_000
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _STANDARD_OUTPUT = 1
@@ -72,6 +75,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `styleeq` and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -23,6 +23,7 @@ PARTS = {
     "memory": ("processes", "memory", ("novel",)),
     "preprocessing": ("processes", "preprocessing", ("novel",)),
     "page": ("page", "measure", ()),
+    "rewriter": ("rewriter", "measure", ()),
     "literary": ("decoding", "literary", ("corpus", "novel")),
     "bible": ("decoding", "bible", ("bible",)),
     "int8": ("checkpoints", "int8", ("corpus", "checkpoint")),

@@ -12,7 +12,7 @@ import torch
 from fairseq.criterions.cross_entropy import CrossEntropyCriterion
 from sacrebleu.metrics import BLEU
 
-from fairseq_styleeq.engines.slot import SlotEngine
+from fairseq_styleeq.engines.slot.engine import SlotEngine
 from fairseq_styleeq.export.pipeline import export_checkpoints
 from fairseq_styleeq.models.muon import FairseqMuon, MuonConfig
 from fairseq_styleeq.models.slot import SlotConfig, SlotModel

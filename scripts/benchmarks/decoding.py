@@ -53,9 +53,9 @@ def literary(corpus: Path, novel: Path) -> dict[str, float]:
     prose = "\n\n".join(read_paragraphs(novel))
     rewriter = Rewriter()
     rewriter.compose(outlines[:1])
-    rewriter.transfer(rows[0]["text"], to="scifi", warn=False)
+    rewriter.transfer(rows[0]["text"], to="scifi", mode="faithful", warn=False)
     free = len(rows) / _timed(lambda: rewriter.compose(outlines, warn=False))[0]
-    seconds, transfer = _timed(lambda: rewriter.transfer(prose, to="scifi", warn=False))
+    seconds, transfer = _timed(lambda: rewriter.transfer(prose, to="scifi", mode="faithful", warn=False))
     faithful = len(transfer.sentences) / seconds
 
     task = StyleEQTask.setup_task(StyleEQConfig(data=str(corpus / "bin"), seed=1))
@@ -88,9 +88,9 @@ def bible(data: Path) -> dict[str, float]:
     sources, _ = read_pairs(data, PAIRINGS["bbe-asv"], "test")
     sources = sources[:_VERSES]
     rewriter = Rewriter()
-    rewriter.transfer(sources[0], to="asv", warn=False)
+    rewriter.transfer(sources[0], to="asv", mode="free", warn=False)
     seconds, transfer = _timed(
-        lambda: rewriter.transfer("\n".join(sources), to="asv", lines=True, warn=False)
+        lambda: rewriter.transfer("\n".join(sources), to="asv", mode="free", lines=True, warn=False)
     )
 
     dictionary = dictionary_of(_BIBLE_SUBWORDS)

@@ -14,32 +14,33 @@ from fairseq_styleeq.text.books import read_paragraphs
 
 _STYLEEQ = (sys.executable, "-m", "fairseq_styleeq")
 _SENTENCE = "I didn't know why he had come, but his face scared me, so I tried to leave the room."
+_IMPORT_TORCH = (sys.executable, "-c", "import torch")
+_MODES = ("rewrite", "faithful")
 _STARTS = 5
 _PREPARED_PARAGRAPHS = 300
 
 
 def cold_start() -> dict[str, float]:
-    """The median of a few alternating runs."""
-    commands = [(*_STYLEEQ, "transfer", "--to", "gothic", _SENTENCE), (sys.executable, "-c", "import torch")]
-    runs = [[_run(*command)[0] for command in commands] for _ in range(_STARTS)]
-    ours, torch = map(statistics.median, zip(*runs, strict=True))
-    return {
-        "transfer_seconds": round(ours, 2),
-        "import_torch_seconds": round(torch, 2),
-        "ratio": round(ours / torch, 2),
-    }
+    """The median of a few alternating runs, in each mode."""
+    commands = [(*_STYLEEQ, "transfer", "--to", "gothic", "--mode", mode, _SENTENCE) for mode in _MODES]
+    runs = [[_run(*command)[0] for command in (*commands, _IMPORT_TORCH)] for _ in range(_STARTS)]
+    *ours, torch = map(statistics.median, zip(*runs, strict=True))
+    ratios = {f"{mode}_ratio": round(seconds / torch, 2) for mode, seconds in zip(_MODES, ours, strict=True)}
+    return {"import_torch_seconds": round(torch, 2), **ratios}
 
 
-def memory(novel: Path) -> dict[str, float]:
-    """`transfer` on a novel, and on ten copies of it in one file."""
+def memory(novel: Path) -> dict[str, object]:
+    """`transfer` on a novel, and on ten copies of it in one file, in each mode."""
     prose = "\n\n".join(read_paragraphs(novel)) + "\n\n"
-    runs = []
+    figures: dict[str, object] = {"words": len(prose.split())}
     with tempfile.TemporaryDirectory() as folder:
-        for copies in (1, 10):
-            path = Path(folder, "novel.txt")
-            path.write_text(prose * copies, encoding="utf-8")
-            runs.append(_run(*_STYLEEQ, "transfer", "--to", "scifi", "-i", str(path)))
-    return {"words": len(prose.split()), **_growth(runs)}
+        paths = [Path(folder, f"{copies}.txt") for copies in (1, 10)]
+        for path in paths:
+            path.write_text(prose * int(path.stem), encoding="utf-8")
+        for mode in _MODES:
+            command = (*_STYLEEQ, "transfer", "--to", "scifi", "--mode", mode, "-i")
+            figures[mode] = _growth([_run(*command, str(path)) for path in paths])
+    return figures
 
 
 def preprocessing(novel: Path) -> dict[str, float]:

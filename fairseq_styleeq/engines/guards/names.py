@@ -58,7 +58,7 @@ def reorders_names(source: Reading, output: Reading) -> bool:
 def changes_quantities(source: Reading, output: Reading) -> bool:
     """Figures and spelt numbers; also signs, addresses, abbreviations, placeholders and other scripts."""
     before, after = _quantities(source), _quantities(output)
-    # A figure and a spelt number may change places, as when a date is fronted; two of a kind might have swapped.
+    # A figure may pass a spelt number, as when a date is fronted. Two of a kind might have swapped roles.
     return sorted(before, key=str.isalpha) != sorted(after, key=str.isalpha)
 
 
