@@ -22,6 +22,7 @@ def main() -> None:
         page.set_default_timeout(300_000)
         page.goto(f"http://127.0.0.1:{port}/")
         page.wait_for_selector("body[data-settled=true]")
+        page.get_by_role("button", name="Next change").click()
         page.get_by_role("button", name="Lock conjunctions").click()
         page.wait_for_selector("body[data-settled=true]")
         height = page.evaluate("document.getElementById('equalizer').getBoundingClientRect().bottom + 15")

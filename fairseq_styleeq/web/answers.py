@@ -73,6 +73,5 @@ def _style_entry(rewriter: Rewriter, style: Style, model: Path | None) -> StyleE
 
 
 def _word_counts(plain: str, raw: str) -> WordCounts:
-    """The page does not show the null characters that part a Word file's runs, so marks do not count them."""
     norms = words(plain)
-    return WordCounts(tokens=len(norms), counts=count_words(norms), marks=find_marks(raw.replace("\0", "")))
+    return WordCounts(tokens=len(norms), counts=count_words(norms), marks=find_marks(raw))

@@ -18,7 +18,7 @@ from fairseq_styleeq.web.api import Api
 from fairseq_styleeq.web.gate import DOCUMENT_TOO_LARGE, Gate, refusal
 from fairseq_styleeq.web.lanes import AbandonedError
 from fairseq_styleeq.web.page_api import PageApi
-from fairseq_styleeq.web.schema import MAX_CHARACTERS, MAX_CONTENT_WORDS
+from fairseq_styleeq.web.schema import MAX_CHARACTERS, MAX_CONTENT_WORDS, MAX_EDITS
 from fairseq_styleeq.web.workers import Workers
 
 _STATIC = Path(__file__).parent / "static"
@@ -31,6 +31,7 @@ _WRITERS_FAULTS = {
     ),
     ("content", "too_long"): (422, f"one sentence takes up to {MAX_CONTENT_WORDS} content words; give fewer"),
     ("content", "string_too_long"): (422, "one of the content words is too long; part the words with spaces"),
+    ("edits", "too_long"): (422, f"a command takes up to {MAX_EDITS:,} edited sentences; download the text"),
     ("file", "too_long"): (413, DOCUMENT_TOO_LARGE),
     ("file", "bytes_too_long"): (413, DOCUMENT_TOO_LARGE),
 }

@@ -9,8 +9,8 @@ from fairseq_styleeq.text.formats.docx import DocxDocument
 from fairseq_styleeq.text.readers import TextDocument, open_document
 from fairseq_styleeq.web.page_schema import File, SaveQuestion
 
-# Null characters part the runs of a Word file's text. XML can hold none of the others.
-_NOT_XML = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# XML cannot hold these, so in a Word file's text they only mark where runs meet.
+_JOINTS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def open_file(file: File) -> TextDocument | DocxDocument:
@@ -31,8 +31,6 @@ def saved(question: SaveQuestion) -> bytes:
         if question.track_changes:
             raise StyleEQError(f"{name} is not a Word file, so it cannot track changes; download it without")
         return b"".join(document.encode([question.text]))
-    if question.text.count("\0") != source.count("\0"):
+    if _JOINTS.findall(question.text) != _JOINTS.findall(source):
         raise StyleEQError(f"the rewrite does not fit the formatting of {name}; open the file again")
-    if _NOT_XML.search(question.text):
-        raise StyleEQError("a Word file cannot hold a control character; take it out of what you typed")
     return b"".join(document.encode([question.text], track_changes=question.track_changes))

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.formats.docx import DocxDocument
-from fairseq_styleeq.web.answers import sentence_answer
+from fairseq_styleeq.web.answers import find_marks, sentence_answer
 from fairseq_styleeq.web.files import open_file, saved
 from fairseq_styleeq.web.lanes import Steps
 from fairseq_styleeq.web.page_schema import (
@@ -20,8 +20,12 @@ from fairseq_styleeq.web.page_schema import (
     SplitQuestion,
 )
 from fairseq_styleeq.web.places import Place, find_places, read_text, rewrite_in_place, rewriting_with
+from fairseq_styleeq.web.schema import SentenceAnswer
 from fairseq_styleeq.web.splitting import check_length, split_answer
 from fairseq_styleeq.web.workers import Workers, needs_parser
+
+#: What stands between the runs of a Word file's text.
+_WITHOUT_JOINTS = dict.fromkeys(range(3))
 
 
 class PageApi:
@@ -58,9 +62,16 @@ class PageApi:
 def _sentences(question: SentencesQuestion, rewriter: Rewriter) -> Steps[list[PageSentence]]:
     places = [place for excerpt in question.excerpts for place in _places(excerpt)]
     sentences = rewrite_in_place(places, rewriting_with(rewriter, question.options()))
-    answers = [PageSentence(**dict(answer)) for answer in map(sentence_answer, sentences, places)]
+    answers = [_as_shown(answer) for answer in map(sentence_answer, sentences, places)]
     yield from ()  # One step: a second would wait for its turn behind other work.
     return answers
+
+
+def _as_shown(answer: SentenceAnswer) -> PageSentence:
+    """The marks are those of the replacement without its joints, as the page shows it."""
+    if (shown := answer.replacement.translate(_WITHOUT_JOINTS)) != answer.replacement:
+        answer.after.marks = find_marks(shown)
+    return PageSentence(**dict(answer))
 
 
 def _places(excerpt: Excerpt) -> list[Place]:

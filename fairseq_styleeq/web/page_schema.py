@@ -1,10 +1,12 @@
 """The bodies of the routes under /page, which are the page's own and change with it."""
 
+from dataclasses import replace
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Base64Bytes, BaseModel, Field, model_validator
 
+from fairseq_styleeq.text.formats.docx.prose import passage_of
 from fairseq_styleeq.text.formats.markdown_structure import markdown_structure
 from fairseq_styleeq.text.passages import Mark, Passage, Span
 from fairseq_styleeq.text.typography import Typography
@@ -29,23 +31,25 @@ class Context(BaseModel):
     marks: list[Mark]
     protected: list[Span]
     typography: Typography
-    markdown: bool
+    docx: bool
 
     @classmethod
-    def of(cls, passage: Passage) -> "Context":
+    def of(cls, passage: Passage, *, docx: bool) -> "Context":
         return cls(
             raw=passage.raw,
             marks=list(passage.marks),
             protected=list(passage.protected),
             typography=passage.typography,
-            markdown=passage.structure is not None,
+            docx=docx,
         )
 
     def passage(self) -> Passage:
-        structure = markdown_structure if self.markdown else None
-        return Passage(
-            self.raw, True, self.marks, self.protected, typography=self.typography, structure=structure
-        )
+        """An empty paragraph of the same format lends its rules for writing, which JSON cannot hold."""
+        if self.docx:
+            empty = passage_of([], self.typography, whole=False)
+        else:
+            empty = Passage("", prose=True, typography=self.typography, structure=markdown_structure)
+        return replace(empty, raw=self.raw, marks=self.marks, protected=self.protected)
 
     @model_validator(mode="after")
     def _in_order(self) -> "Context":
@@ -65,12 +69,15 @@ class SplitQuestion(Question):
 
 
 class SplitSentence(BaseModel):
-    """Sentences with one `key` have one rewrite. `source` is `raw` without markup and line breaks."""
+    """Sentences with one `key` have one rewrite. `source` is `raw` without markup and line breaks.
+
+    No engine is given one that has an `obstacle`.
+    """
 
     key: str
     raw: str
     source: str
-    foreign: bool
+    obstacle: Literal["foreign", "long"] | None
 
 
 class SplitParagraph(BaseModel):

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterable
 from hashlib import blake2b
+from typing import Literal
 
 from fairseq_styleeq.documents.dialogue import speech_spans
 from fairseq_styleeq.documents.language import is_foreign
+from fairseq_styleeq.documents.rewriting import MAX_SENTENCE_WORDS
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.passages import Passage, Span, View
 from fairseq_styleeq.web.page_schema import (
@@ -52,13 +54,20 @@ def _paragraph(passage: Passage, *, docx: bool) -> SplitParagraph:
         start, end = view.raw_span(span)
         gap, raw, source = passage.raw[done:start], passage.raw[start:end], view.text[slice(*span)]
         marks = [(left - start, role) for left, _, role, _ in passage.marks if start <= left < end]
-        foreign = is_foreign(source, presumed=in_foreign_paragraph)
+        obstacle = _obstacle(source, in_foreign_paragraph=in_foreign_paragraph)
         own = _within(span, view.protected), _within(span, speeches)
-        key = _key(gap, raw, source, marks, own, typography, foreign, docx)
-        sentences.append(SplitSentence(key=key, raw=raw, source=source, foreign=foreign))
+        key = _key(gap, raw, source, marks, own, typography, obstacle, docx)
+        sentences.append(SplitSentence(key=key, raw=raw, source=source, obstacle=obstacle))
         gaps.append(gap)
         done = end
-    return SplitParagraph(context=Context.of(passage), sentences=sentences, gaps=[*gaps, passage.raw[done:]])
+    context = Context.of(passage, docx=docx)
+    return SplitParagraph(context=context, sentences=sentences, gaps=[*gaps, passage.raw[done:]])
+
+
+def _obstacle(source: str, *, in_foreign_paragraph: bool) -> Literal["foreign", "long"] | None:
+    if is_foreign(source, presumed=in_foreign_paragraph):
+        return "foreign"
+    return "long" if source.count(" ") >= MAX_SENTENCE_WORDS else None
 
 
 def _within(sentence: Span, spans: Iterable[Span]) -> list[Span]:

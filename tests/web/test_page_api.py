@@ -1,10 +1,14 @@
 """The page's own routes."""
 
+import io
 from base64 import b64encode
+from dataclasses import replace
 
+import docx
 import pytest
 
-from fairseq_styleeq.web.page_schema import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES
+from fairseq_styleeq.web.files import open_file
+from fairseq_styleeq.web.page_schema import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES, Context, File
 
 TEXT = (
     "> I didn't know why, and\n> he didn't say. *I did not go. Maybe it scared me.*\n\n"
@@ -54,6 +58,27 @@ def test_a_key_changes_with_what_the_rewrite_depends_on(ask):
     assert changed("“Go", "“Go.” Go") == [3, 4, 5, 6]
     again = ask("split", text=TEXT.replace("Maybe", "Perhaps"), known=before["order"]).json()
     assert list(again["paragraphs"]) == again["order"][:1]
+
+
+def test_a_word_files_paragraph_comes_back_with_its_formats_rules(ask):
+    document = docx.Document()
+    paragraph = document.add_paragraph()
+    paragraph.add_run("ls").font.name = "Courier New"
+    paragraph.add_run(" shows the files.")
+    document.save(content := io.BytesIO())
+    given = file("a.docx", content.getvalue())
+    passage = next(open_file(File(**given)).passages())
+    (answer,) = ask("split", file=given).json()["paragraphs"].values()
+    back = Context(**answer["context"]).passage()
+    assert back.structure(back.raw) == passage.structure(passage.raw)
+    assert replace(back, escape=str, structure=None) == replace(passage, escape=str, structure=None)
+    assert "does not fit" in ask("save", file=given, text="ls shows the files.").json()["error"]
+
+
+def test_a_sentence_that_no_engine_gets_says_why(ask):
+    text = f"It is late.\n\nIl ne sait pas pourquoi elle est partie.\n\nIt was {'far and ' * 500}late."
+    paragraphs = ask("split", text=text).json()["paragraphs"].values()
+    assert [each["sentences"][0]["obstacle"] for each in paragraphs] == [None, "foreign", "long"]
 
 
 def test_refusals_are_in_a_writers_words(ask, client):

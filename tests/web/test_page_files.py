@@ -39,7 +39,9 @@ def word_file():
     paragraph.add_run("scared").italic = True
     paragraph.add_run(" him, and he can'")
     paragraph.add_run("t go.")
-    document.add_paragraph("It was very late.")
+    last = document.add_paragraph()
+    last.add_run("It").font.name = "Courier New"
+    last.add_run(" was very late.")
     document.save(content := io.BytesIO())
     return content.getvalue()
 

@@ -139,6 +139,16 @@ def test_typing_rewrites_only_the_sentence_that_changed(page):
     assert output(page) == CHAPTER.replace("Wall 7", "Walls 7").replace("scared", "frightened")
     assert asked == [("Door 7 scared him. Walls 7 scared her.", 1)]
 
+    def is_mirrored():
+        return page.evaluate("mirror.textContent === `${source.value}\\n` && mirror.offsetHeight") == (
+            page.evaluate("source.scrollHeight")
+        )
+
+    page.keyboard.type(".\n\n")
+    assert is_mirrored()
+    settled(page)
+    assert is_mirrored()
+
 
 def test_a_chapter_fills_from_the_top_and_can_be_stopped(page):
     held = []

@@ -39,7 +39,9 @@ export class ComposeView {
     });
     byId("compose-styles").append(...styleShelves(this.styles));
     byId("compose-settings").addEventListener("input", ({ target }) => update({ to: target.value }));
-    byId("content").addEventListener("input", ({ target }) => update({ words: typeable(target.value) }, TYPING_MS));
+    byId("content").addEventListener("input", ({ target }) =>
+      update({ words: typeable(target.value) }, TYPING_MS),
+    );
     byId("other-words").addEventListener("click", () => {
       update({ words: CONTENTS[(CONTENTS.indexOf(this.#state.words) + 1) % CONTENTS.length], held: {} });
     });
@@ -54,7 +56,8 @@ export class ComposeView {
   draw() {
     const { words, to, held } = this.#state;
     const style = this.styles.find(({ name }) => name === to) ?? this.styles[0];
-    for (const radio of byId("compose-styles").querySelectorAll("input")) radio.checked = radio.value === style.name;
+    for (const radio of byId("compose-styles").querySelectorAll("input"))
+      radio.checked = radio.value === style.name;
     if (byId("content").value !== words) byId("content").value = words;
     const content = words.split(/(?:,?\s|,(?!\d))+/).filter(Boolean);
     const body = { content, counts: held, style: style.name };

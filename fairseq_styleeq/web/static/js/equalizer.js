@@ -9,7 +9,8 @@ const HEADROOM = 2;
 const NO_PARSER = "needs a parser";
 const GETTING_A_PARSER =
   "The clause sliders need a parser. In a clone, run scripts/setup parse. With pip, run " +
-  'pip install "fairseq-styleeq[parse]" and python -m spacy download en_core_web_sm. Then start the server again.';
+  'pip install "fairseq-styleeq[parse]" and python -m spacy download en_core_web_sm. ' +
+  "Then start the server again.";
 const PARSER_LOADING = "the parser is loading";
 const RESTING_HINT =
   "Move a slider and the sentence follows. It then holds its count until you put it back on auto.";

@@ -33,7 +33,10 @@ export class Files {
   save(file, passage, tracked) {
     return this.#reporting(async () => {
       const body = { file: await this.store.file(file), text: rawText(passage), track_changes: tracked };
-      const name = file.name.replace(/(\.[^.]*)?$/, (suffix) => `-${passage.options.to ?? "edited"}${suffix}`);
+      const name = file.name.replace(
+        /(\.[^.]*)?$/,
+        (suffix) => `-${passage.options.to ?? "edited"}${suffix}`,
+      );
       download(await (await send("page/save", body)).blob(), name);
     });
   }
@@ -72,7 +75,8 @@ function base64(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(";base64,")[1] ?? "");
-    reader.onerror = () => reject(new Error(`the browser cannot read ${file.name}; give it a file, not a folder`));
+    reader.onerror = () =>
+      reject(new Error(`the browser cannot read ${file.name}; give it a file, not a folder`));
     reader.readAsDataURL(file);
   });
 }

@@ -1,7 +1,7 @@
 // What the writer has done to sentences, and how it stays with them while the source is edited.
 //
-// An entry is `{start, end, source, counts, picks}`. `start` and `end` follow its sentence through the text, so
-// twins are told apart. They are null once the sentence is cut out, and its `source` then finds it again.
+// An entry is `{start, end, source, counts, picks}`. `start` and `end` follow its sentence through the text,
+// so twins are told apart. They are null once the sentence is cut out; its `source` then finds it again.
 // `counts` are its locked sliders, and `picks` has `{source, spans}` for each voice in which it was reviewed.
 
 import { isChanged, joinSpans } from "./prose.js";
@@ -40,7 +40,7 @@ export function withEntry(entries, { entry, start, end, source }, changes) {
   return [...entries.filter((other) => other !== entry), changed];
 }
 
-/** `before` became `after` when `length` characters took the place of those `from` one offset `to` another. */
+/** How `before` became `after`: `length` characters replaced those `from` one offset `to` another. */
 export function findSplice(before, after, caret) {
   const shorter = Math.min(before.length, after.length);
   const latest = Math.min(shorter, caret - (after.length - shorter));
@@ -86,7 +86,7 @@ function rebased(spans, raw) {
   return result;
 }
 
-/** `span`, which came after the text `before`, and its start in `raw`. A mark may have parted it from its space. */
+/** `span`, which came after the text `before`, and its start in `raw`. Markup may part it from its space. */
 function located(span, before, raw) {
   const nth = (text, count) => {
     const parts = raw.split(text);
@@ -96,7 +96,11 @@ function located(span, before, raw) {
   if (!span.source) {
     const [word] = before.match(/[\p{L}\p{N}]+(?=\P{L}*$)/u) ?? [];
     const start = word && nth(word, occurrences(word) - 1);
-    return !word ? [span, 0] : start === undefined ? [] : [span, start + before.length - before.lastIndexOf(word)];
+    return !word
+      ? [span, 0]
+      : start === undefined
+        ? []
+        : [span, start + before.length - before.lastIndexOf(word)];
   }
   const words = span.source.trim();
   const start = words ? nth(words, occurrences(words)) : undefined;
@@ -105,6 +109,10 @@ function located(span, before, raw) {
   if (raw.startsWith(span.source, start - lead)) return [span, start - lead];
   if (!span.output.trim()) return [];
   const { output, suggested = output, wordings } = span;
-  const trimmed = { output: output.trim(), suggested: suggested.trim(), wordings: wordings.map((text) => text.trim()) };
+  const trimmed = {
+    output: output.trim(),
+    suggested: suggested.trim(),
+    wordings: wordings.map((text) => text.trim()),
+  };
   return [{ ...span, source: words, ...trimmed }, start];
 }

@@ -1,5 +1,6 @@
 // The two facing leaves: the marks under the source, and the rewrite with its sentences and changed words.
 
+import { Blocks } from "./blocks.js";
 import { byId, element, redraw, setAttributes } from "./dom.js";
 import { indexAt } from "./handwork.js";
 import { countedWords, isChanged, markedChanges, splitLead, visible } from "./prose.js";
@@ -10,6 +11,9 @@ const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 export class Leaves {
   #mirror = byId("mirror");
   #output = byId("output");
+  // The last line break keeps the mirror as tall as a text area that ends in one.
+  #mirrorBlocks = new Blocks(this.#mirror, "\n");
+  #outputBlocks = new Blocks(this.#output);
   #passage = null;
 
   /** `onSelect(index)` is given a sentence, and `onWord({index, place}, opens)` one of its changed spans. */
@@ -56,7 +60,8 @@ export class Leaves {
 
   /** Scroll each leaf, but not the page, to the selected sentence. */
   reveal() {
-    for (const pane of [this.#mirror.parentElement, this.#output]) scrollTo(pane, pane.querySelector("[aria-current]"));
+    for (const pane of [this.#mirror.parentElement, this.#output])
+      scrollTo(pane, pane.querySelector("[aria-current]"));
   }
 
   revealChange({ index, place }, focus) {
@@ -71,13 +76,14 @@ export class Leaves {
     const { sentences, shownGaps, selected, stale } = passage;
     const focused = this.#output.contains(document.activeElement) ? document.activeElement : null;
 
-    layOut(this.#output, shownGaps).forEach((node, index) => {
+    this.#outputBlocks.show(shownGaps, sentences).forEach((node, index) => {
       const { spans, after, pending } = sentences[index];
       const [current, remark] = [index === selected, remarkOn(sentences[index])];
       const marks = (current && after?.marks) || null;
-      if (!isNew(node, [spans, marks, current, pending, remark])) return;
+      if (!isNew(node, [index, spans, marks, current, pending, remark])) return;
       setAttributes(node, {
         class: `sentence${pending ? " pending" : ""}${remark ? " stayed" : ""}`,
+        "data-index": index,
         role: "group",
         title: remark || null,
         "aria-label": `Sentence ${index + 1}`,
@@ -96,14 +102,14 @@ export class Leaves {
     const source = byId("source");
     if (source.value !== text) source.value = text;
     source.hidden = Boolean(file);
-    setAttributes(this.#mirror, { class: file ? "prose file" : "prose", "aria-hidden": file ? null : true });
-    // The last line break keeps the mirror as tall as a text area that ends in one.
-    const gaps = !stale ? shownGaps : [file ? "" : text];
-    layOut(this.#mirror, gaps.with(-1, `${gaps.at(-1)}\n`)).forEach((node, index) => {
+    this.#mirror.classList.toggle("file", Boolean(file));
+    this.#mirror.ariaHidden = !file;
+    if (stale) return this.#mirrorBlocks.showUnsplit(file ? "" : text);
+    this.#mirrorBlocks.show(shownGaps, sentences).forEach((node, index) => {
       const { spans } = sentences[index];
-      if (!isNew(node, [spans, index === selected])) return;
-      setAttributes(node, { "aria-current": index === selected || null });
-      node.replaceChildren(...markedChanges(spans, "source", "was"));
+      if (!isNew(node, [index, spans, index === selected])) return;
+      setAttributes(node, { "data-index": index, "aria-current": index === selected || null });
+      redraw(node, spans, () => markedChanges(spans, "source", "was"));
     });
   }
 
@@ -128,7 +134,10 @@ export class Leaves {
   }
 }
 
-const placeOf = (change, sentence) => ({ index: Number(sentence.dataset.index), place: Number(change.dataset.place) });
+const placeOf = (change, sentence) => ({
+  index: Number(sentence.dataset.index),
+  place: Number(change.dataset.place),
+});
 
 const shownFrom = new WeakMap();
 
@@ -143,19 +152,6 @@ function scrollTo(pane, node) {
   const box = node?.getBoundingClientRect();
   const { top, bottom, height } = pane.getBoundingClientRect();
   if (box && (box.top < top || box.bottom > bottom)) pane.scrollTop += box.top - top - height / 4;
-}
-
-/** Fill `root` with `gaps` and a node for each sentence between them, and return those nodes. */
-function layOut(root, gaps) {
-  redraw(root, gaps, () => {
-    const nodes = document.createDocumentFragment();
-    gaps.forEach((gap, index) => {
-      if (index > 0) nodes.append(element("span", { class: "sentence", "data-index": index - 1 }));
-      if (gap) nodes.append(gap);
-    });
-    return [nodes];
-  });
-  return [...root.children];
 }
 
 function describe(span) {

@@ -14,7 +14,8 @@ export class Manuscript {
 
   /**
    * The `sentences`, and the `gaps` before, between and after them, which are `shownGaps` to a reader. Each
-   * sentence has its `start` and `end` in the text, and its `number` in its `paragraph`. Undefined until known.
+   * sentence has its `start` and `end` in the text, and its `number` in its `paragraph`.
+   * Undefined until the server has answered.
    */
   read({ text, file }, delay) {
     const subject = file ? file.id : text;

@@ -28,8 +28,8 @@ export class Passage {
   }
 
   /**
-   * The manuscript with each sentence's rewrite, and how many are `missing`. The one in hand is the `selected`
-   * one, or the one at the `caret`. Until the text of `state` is split, they are the last known, and `stale`.
+   * The manuscript with each sentence's rewrite, and how many are `missing`. The one in hand is
+   * `selected`, or at the `caret`. Until the text of `state` is split, they are the last known, and `stale`.
    */
   read(state, { selected, caret, stopped, delay }) {
     const manuscript = this.manuscript.read(state, delay);
@@ -54,7 +54,9 @@ export class Passage {
     // What will not be rewritten must not go on showing the rewrite of other settings.
     const earlier = (index) => !this.answers.problem && (!stopped || index === selected);
     const voice = [options.to, options.mode, options.narrator].join();
-    const sentences = orders.map((order, index) => this.#sentence(order, entries.get(index), voice, earlier(index)));
+    const sentences = orders.map((order, index) =>
+      this.#sentence(order, entries.get(index), voice, earlier(index)),
+    );
     this.#records = new Map(sentences.map(({ key, record }) => [key, record]));
     if (orders.length > 0) sentences[selected] = this.#inspected(sentences[selected], orders[selected]);
     const missing = sentences.filter(({ pending }) => pending).length;
@@ -131,4 +133,6 @@ export function rawText({ sentences, gaps }) {
 }
 
 /** The whole rewrite as the page shows it. */
-export const shownText = ({ sentences, shownGaps }) => visible(rawText({ sentences, gaps: shownGaps }));
+export function shownText(passage) {
+  return passage.docx ? visible(rawText({ ...passage, gaps: passage.shownGaps })) : rawText(passage);
+}

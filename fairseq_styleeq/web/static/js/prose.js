@@ -6,10 +6,10 @@ import { element } from "./dom.js";
 
 export const joinSpans = (spans, side = "output") => spans.map((span) => span[side]).join("");
 export const isChanged = (span) => span.source !== span.output;
-/** In a Word file's text a null character stands at each joint between two runs. */
-export const visible = (text) => text.replaceAll("\0", "");
+/** In a Word file's text these control characters stand at the joints between runs. */
+export const visible = (text) => text.replace(/[\0-\x02]/g, "");
 /** Typed or pasted text without what no document can hold. */
-export const typeable = (text) => visible(text).toWellFormed();
+export const typeable = (text) => text.replaceAll("\0", "").toWellFormed();
 
 /** The nodes of `text`, which begins `offset` into a sentence with the counted words `marks`. */
 export function countedWords(catalogue, text, marks, offset = 0) {

@@ -30,13 +30,15 @@ const MISSES = {
   passive: "still has a passive",
   narrator: "is still in the first person",
 };
+/** Why no engine was given a sentence. */
+const OBSTACLES = { foreign: "it does not read as English", long: "it is too long to be one sentence" };
 
 const misses = ({ unmet }) => unmet.filter((name) => name in MISSES);
-const isForeign = ({ foreign, raw, output }) => foreign && raw === output;
+const wasPassedOver = ({ obstacle, raw, output }) => obstacle && raw === output;
 
 /** Why `sentence` is as it is, or "" if it is as asked. Its sliders speak for themselves. */
 export function remarkOn(sentence) {
-  if (isForeign(sentence)) return "Left as you wrote it: it does not read as English.";
+  if (wasPassedOver(sentence)) return `Left as you wrote it: ${OBSTACLES[sentence.obstacle]}.`;
   const missed = misses(sentence).map((name) => MISSES[name]);
   if (missed.length) return `This one ${missed.join(", and ")}: no safe way to change that was found.`;
   if (!sentence.stayed || sentence.unmet.length) return "";
@@ -46,11 +48,15 @@ export function remarkOn(sentence) {
 /** The same for a whole passage. */
 export function summaryOf(sentences) {
   const remarked = sentences.filter(remarkOn);
-  const unfinished = remarked.filter((sentence) => !isForeign(sentence) && misses(sentence).length).length;
+  const unfinished = remarked.filter(
+    (sentence) => !wasPassedOver(sentence) && misses(sentence).length,
+  ).length;
   const stayed = remarked.length - unfinished;
   const notes = [
     stayed && `${plural(stayed, "sentence")} stayed in your own words`,
     unfinished && `${plural(unfinished, "sentence")} could not be brought to your settings`,
   ].filter(Boolean);
-  return notes.length ? `${capitalize(notes.join(", and "))}. Click one with a grey underline to see why.` : "";
+  return notes.length
+    ? `${capitalize(notes.join(", and "))}. Click one with a grey underline to see why.`
+    : "";
 }

@@ -6,7 +6,7 @@ import { withWording } from "./wordings.js";
 
 const KEYS = { n: "next", p: "previous", a: "accept", r: "reject", t: "type" };
 // White space, the marks of a quotation that follow a line break, and the joints of a Word file's runs.
-const LEAD = /^(?:[\s\0]|(?<=\n[\s>]*)>)*/;
+const LEAD = /^(?:[\s\0-\x02]|(?<=\n[\s>]*)>)*/;
 
 const isReviewable = (span) => isChanged(span) || Boolean(span.verdict);
 const compare = (one, other) => one.index - other.index || one.place - other.place;
@@ -44,7 +44,9 @@ export class Review {
       event.preventDefault();
       const before = joinSpans(this.#passage.sentences[this.cursor.index].spans.slice(0, this.cursor.place));
       this.#stopTyping();
-      this.#decide((span) => withWording(span, typedOver(span, byId("typed").value, before)), { focus: true });
+      this.#decide((span) => withWording(span, typedOver(span, byId("typed").value, before)), {
+        focus: true,
+      });
     });
     byId("typing").addEventListener("reset", () => this.#stopTyping());
     byId("typing").addEventListener("keydown", ({ key }) => key === "Escape" && this.#stopTyping());
@@ -80,14 +82,16 @@ export class Review {
     const { sentences, selected: index, stale } = this.#passage;
     if (stale || !(this.cursor || (whole && sentences[index]?.pending === false))) return;
     const from = { index, place: whole ? Infinity : this.cursor.place };
-    this.onPick(sentences[index].spans.map((span, place) => (whole || place === from.place ? judged(span) : span)));
+    this.onPick(
+      sentences[index].spans.map((span, place) => (whole || place === from.place ? judged(span) : span)),
+    );
     this.#step(1, { focus, from });
   }
 
   #startTyping() {
     if (!this.cursor) return;
     const field = byId("typed");
-    field.value = typeable(this.#passage.sentences[this.cursor.index].spans[this.cursor.place].output)
+    field.value = visible(this.#passage.sentences[this.cursor.index].spans[this.cursor.place].output)
       .replace(/\s*\n[\s>]*/g, " ")
       .trim();
     this.#showTyping(true);
@@ -106,15 +110,16 @@ export class Review {
   }
 }
 
-/** The output of `span` with the words `typed` in it, spaced to follow the text `before`. No joint is lost. */
+/** The output of `span` with the words `typed`, spaced to follow the text `before`. No joint is lost. */
 function typedOver(span, typed, before) {
-  const words = typeable(typed).trim();
+  const words = typeable(typed.replace(/[\p{Cc}\ufffe\uffff]/gu, " ")).trim();
   const model = visible(span.output).trim() ? span.output : span.source;
   const [lead] = model.match(LEAD);
   const rest = model.slice(lead.length);
-  const joints = rest.replace(/[^\0]/g, "");
+  const joints = rest.replace(/[^\0-\x02]/g, "");
   const hugs = /^(?:$|[,;:.!?…)\]”])/.test(words);
-  const needsSpace = !hugs && !/\s/.test(lead) && /[\p{L}\p{N},;:]$/u.test(visible(before)) && /^\p{L}/u.test(words);
+  const needsSpace =
+    !hugs && !/\s/.test(lead) && /[\p{L}\p{N},;:]$/u.test(visible(before)) && /^\p{L}/u.test(words);
   const spacing = hugs && !lead.includes("\n") ? lead.replaceAll(" ", "") : lead + " ".repeat(needsSpace);
   return spacing + words + joints + (words && visible(rest).match(/ *$/)[0]);
 }

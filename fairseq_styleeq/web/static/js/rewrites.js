@@ -39,7 +39,8 @@ export class Rewrites {
   fill(orders, inHand) {
     const next = (size) => {
       const missing = orders.filter((order) => order.key !== inHand.key && !this.known(order));
-      return missing.filter(({ options }) => options === missing[0].options).slice(0, size);
+      const alike = missing.filter(({ options }) => options === missing[0].options);
+      return [...Map.groupBy(alike, ({ key }) => key).values()].slice(0, size).map(([first]) => first);
     };
     const wanted = new Set(orders.map(({ key }) => key));
     const goesOn = this.#batch.length > 0 && this.#batch.every(({ key }) => wanted.has(key));

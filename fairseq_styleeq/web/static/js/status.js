@@ -1,4 +1,4 @@
-// What stands round the two leaves: the file's name, how far the rewrite has come, and what can be done with it.
+// What stands round the two leaves: the file's name, the progress, and the ways to take the rewrite away.
 
 import { byId, plural, setText } from "./dom.js";
 import { summaryOf } from "./remarks.js";

@@ -8,14 +8,22 @@ const DATABASE = "styleeq";
 const FILES = "files";
 
 export class Store {
-  /** Whether the browser refused the last thing that it was given to keep. */
-  refused = false;
   #files = new Map();
   #keptFile = null;
+  #refusedState = false;
+  #refusedFile = false;
+
+  /** Whether the browser refused the last state or the last file that it was given to keep. */
+  get refused() {
+    return this.#refusedState || this.#refusedFile;
+  }
 
   /** The state that `view` left, if any. `onElsewhere(state)` gets what other tabs make of it. */
   read(view, onElsewhere) {
-    addEventListener("storage", ({ key, newValue }) => key === PREFIX + view && onElsewhere(parse(newValue)));
+    addEventListener("storage", ({ key, newValue }) => {
+      this.#keptFile = null;
+      if (key === PREFIX + view) onElsewhere(parse(newValue));
+    });
     return parse(this.#attempt(() => localStorage.getItem(PREFIX + view)));
   }
 
@@ -38,11 +46,11 @@ export class Store {
   /** Keep the file `id`, and no other, for the next visit. */
   async keepFile(id) {
     if (id !== null && (id === this.#keptFile || !this.#files.has(id))) return;
-    this.#keptFile = id;
+    [this.#keptFile, this.#refusedFile] = [id, false];
     await withFiles("readwrite", (files) => {
       const cleared = files.clear();
       return id === null ? cleared : files.put(this.#files.get(id), id);
-    }).catch(() => (this.refused = true));
+    }).catch(() => (this.#refusedFile = true));
   }
 
   /** A file as the server takes it. */
@@ -56,10 +64,10 @@ export class Store {
 
   #attempt(use) {
     try {
-      this.refused = false;
+      this.#refusedState = false;
       return use();
     } catch {
-      this.refused = true;
+      this.#refusedState = true;
       return null;
     }
   }

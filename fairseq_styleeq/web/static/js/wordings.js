@@ -45,7 +45,11 @@ export class WordingsMenu {
     const wordings = [...others, span.source];
     // A mark is hard to read without the word before it.
     const startsWithMark = wordings.some((wording) => /^[,;:.—–-]/.test(wording));
-    const context = startsWithMark ? visible(joinSpans(spans.slice(0, place))).split(/\s/).at(-1) : "";
+    const context = startsWithMark
+      ? visible(joinSpans(spans.slice(0, place)))
+          .split(/\s/)
+          .at(-1)
+      : "";
     redraw(this.#menu, [span, context], () => wordings.map((wording) => this.#entry(wording, span, context)));
     this.#menu.setAttribute("aria-label", `Wordings for “${visible(span.source || span.output).trim()}”`);
     this.#menu.togglePopover(true);
