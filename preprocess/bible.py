@@ -32,6 +32,7 @@ def main() -> None:
     )
     add("--tokenizer", choices=TOKENIZERS, default="plain", help="only plain can be exported (%(default)s)")
     add("--merges", type=int, default=4000, help="subword merges; the paper has 30000 (%(default)s)")
+    add("--vocabulary-from", metavar="BUNDLE", help="keep a bundle's subwords and styles, to run or train it")
     add(
         "--swap-texts",
         type=Path,

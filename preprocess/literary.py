@@ -8,6 +8,7 @@ It takes the options of `styleeq prepare`. After a stop, the same command goes o
 import sys
 
 from fairseq_styleeq.cli.main import build_parser, main
+from fairseq_styleeq.cli.prepare import is_binarized
 from fairseq_styleeq.corpora.binarize import binarize
 
 if __name__ == "__main__":
@@ -15,4 +16,5 @@ if __name__ == "__main__":
     if status := main(arguments):
         sys.exit(status)
     options = build_parser("prepare").parse_args(arguments)
-    binarize(options.out, workers=options.workers)
+    if not is_binarized(options):
+        binarize(options.out, workers=options.workers)

@@ -4,6 +4,7 @@
   use. Their dataclasses are compiled with `unsafe_hash=True`.
 - torch 2.6 loads only listed types from a checkpoint. The two plain records that fairseq stores are added
   to the list, and a config that one rank sends the others goes as a dict; `weights_only` stays on.
+- Hydra warns six times a command of the way in which fairseq calls it. Those warnings are turned off.
 
 The stock commands import fairseq before they read `--user-dir`, so `styleeq install-fairseq` copies this file
 into site-packages with a `.pth` line that calls `activate`. It therefore runs whenever Python starts, and
@@ -18,6 +19,22 @@ from types import CodeType, ModuleType
 
 _UNHASHABLE_DEFAULTS = ("fairseq.dataclass.configs", "fairseq.models.transformer.transformer_config")
 _DISTRIBUTED = "fairseq.distributed.utils"
+_HYDRA_WARNINGS = (
+    r"hydra\.experimental\.\w+\(\) is no longer experimental",
+    r"The version_base parameter is not specified",
+    r"In '.*': Usage of deprecated keyword in package header",
+    r"'.*' is validated against ConfigStore schema with the same name",
+    r"The strict flag in the compose API is deprecated",
+    r"Future Hydra versions will no longer change working directory",
+)
+
+
+def silence_hydra() -> None:
+    """A user of fairseq can do nothing about these warnings."""
+    import warnings
+
+    for message in _HYDRA_WARNINGS:
+        warnings.filterwarnings("ignore", rf"\s*{message}")
 
 
 def mend_checkpoint_loading() -> None:
@@ -47,10 +64,11 @@ class _HashableDataclassLoader(SourceFileLoader):
         return compile(source, self.path, "exec", dont_inherit=True)
 
 
-class _CheckpointMendingLoader(SourceFileLoader):
+class _MendingLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
         mend_checkpoint_loading()
+        silence_hydra()
 
 
 class FairseqPatchFinder:
@@ -62,7 +80,7 @@ class FairseqPatchFinder:
         if name in _UNHASHABLE_DEFAULTS and sys.version_info >= (3, 11):
             loader = _HashableDataclassLoader
         elif name == _DISTRIBUTED:
-            loader = _CheckpointMendingLoader
+            loader = _MendingLoader
         else:
             return None
         spec = PathFinder.find_spec(name, path, target)

@@ -1,13 +1,12 @@
 """Aligned texts to a folder that the task ``style_translation`` reads, by way of ``fairseq-preprocess``.
 
 Two layouts are written. ``pairs`` is the paper's: a source line with the target's tag, and a target line, for
-every pair. ``rows`` stores each text once, behind its own tag, with a table ``SPLIT.rows.npy`` of which lines
-are aligned; the task then pairs them up. For eight versions that is 14 times smaller.
+every pair; ``SPLIT.sources.npy`` has the sources' styles. ``rows`` stores each text once, behind its own tag,
+with a table ``SPLIT.rows.npy`` of which lines are aligned; the task then pairs them up. For eight versions
+that is 14 times smaller.
 """
 
 import json
-import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from fairseq_styleeq.corpora.binarize import run_preprocess, write_dictionary
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.search.vocabulary import style_tag
 
@@ -56,12 +56,20 @@ class CorpusInfo:
         try:
             fields = json.loads((folder / "corpus.json").read_text(encoding="utf-8"))
         except (OSError, ValueError) as error:
-            raise StyleEQError(
-                f"{folder} has no readable corpus.json; make it with preprocess/bible.py"
-            ) from error
+            raise StyleEQError(f"{folder} has no readable corpus.json; give a prepared bin folder") from error
         if fields.get("format") != FORMAT:
-            raise StyleEQError(f"{folder} is not in format {FORMAT}; make it again with preprocess/bible.py")
+            raise StyleEQError(
+                f"{folder} is no data set of style_translation in format {FORMAT}; prepare one"
+            )
         return cls(**fields)
+
+    def write(self, folder: Path) -> None:
+        (folder / "corpus.json").write_text(json.dumps(asdict(self)), encoding="utf-8")
+
+
+def write_tagged_dictionary(path: Path, counts: Mapping[str, int], info: CorpusInfo) -> None:
+    """The pieces in `counts`, and then a tag for each style."""
+    write_dictionary(path, {**counts, **{style_tag(name): 1 for name in info.names}})
 
 
 def write_corpus(
@@ -84,8 +92,7 @@ def write_corpus(
     # fairseq-preprocess refuses a folder with a dictionary, and a folder without corpus.json is unfinished.
     for stale in (*binary.glob("dict*.txt"), binary / "corpus.json"):
         stale.unlink(missing_ok=True)
-    counts = {**dictionary, **{style_tag(name): 1 for name in info.names}}
-    _write_lines(text / "dict.txt", [f"{piece} {count}" for piece, count in counts.items()])
+    write_tagged_dictionary(text / "dict.txt", dictionary, info)
 
     options = ["--destdir", str(binary), "--srcdict", str(text / "dict.txt"), "--workers", str(workers)]
     if info.layout == "rows":
@@ -96,17 +103,14 @@ def write_corpus(
         if info.layout == "rows":
             written = _write_rows(text / split, binary / f"{split}.rows.npy", rows, info.names)
         else:
-            written = _write_pairs(text / split, rows, directions)
+            written = _write_pairs(
+                text / split, binary / f"{split}.sources.npy", rows, directions, info.names
+            )
         if written:
             options += [f"--{split}pref", str(text / split)]
 
-    done = subprocess.run(
-        [sys.executable, "-m", "fairseq_cli.preprocess", *options], capture_output=True, text=True
-    )
-    if done.returncode:
-        reason = done.stderr.strip().rpartition("\n")[2]
-        raise StyleEQError(f"fairseq-preprocess failed ({reason}); check that fairseq is installed")
-    (binary / "corpus.json").write_text(json.dumps(asdict(info)), encoding="utf-8")
+    run_preprocess(options)
+    info.write(binary)
     return binary
 
 
@@ -122,15 +126,24 @@ def _write_rows(path: Path, table_path: Path, rows: Sequence[Row], styles: Seque
     return len(lines)
 
 
-def _write_pairs(prefix: Path, rows: Sequence[Row], directions: Sequence[tuple[str, str]]) -> int:
+def _write_pairs(
+    prefix: Path,
+    table_path: Path,
+    rows: Sequence[Row],
+    directions: Sequence[tuple[str, str]],
+    styles: Sequence[str],
+) -> int:
     pairs = [
-        (f"{style_tag(target)} {row[source]}", row[target])
+        (row, source, target)
         for source, target in directions
         for row in rows
-        if source in row and target in row
+        if {source, target} <= row.keys()
     ]
-    _write_lines(prefix.with_suffix(".src"), [source for source, _ in pairs])
-    _write_lines(prefix.with_suffix(".tgt"), [target for _, target in pairs])
+    np.save(table_path, [styles.index(source) if source in styles else MISSING for _, source, _ in pairs])
+    _write_lines(
+        prefix.with_suffix(".src"), [f"{style_tag(target)} {row[source]}" for row, source, target in pairs]
+    )
+    _write_lines(prefix.with_suffix(".tgt"), [row[target] for row, _, target in pairs])
     return len(pairs)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fairseq_styleeq.controls.counting import count_words
-from fairseq_styleeq.corpora.binarize import binarize
+from fairseq_styleeq.corpora.binarize import binarize, write_dictionary
 from fairseq_styleeq.engines.rewriter.prompt import LEVELS, SAME_STYLE, Prompt, level_of_change, typed_plainly
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE, SPECIALS, BytePieces
@@ -29,12 +29,13 @@ _MASKABLE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b|(?<= the )[a-z]{4,}\b")
 
 
 class Pair(NamedTuple):
-    """`changes` names the edit that the pair teaches, if it teaches one."""
+    """`changes` names the edit that the pair teaches, if it teaches one. `level` is by default measured."""
 
     style: str
     source: str
     target: str
     changes: Mapping[str, int] = {}
+    level: int | None = None
 
 
 @dataclass(frozen=True)
@@ -52,15 +53,14 @@ class RewritingCorpus:
         if not (folder / PIECES_FILE).is_file() or not (folder / _CORPUS_FILE).is_file():
             raise StyleEQError(f"{folder} is no data set of style_rewriting; give a prepared bin folder")
         stored = json.loads((folder / _CORPUS_FILE).read_bytes())
-        if stored.pop("version") != FORMAT_VERSION:
+        if stored.pop("version", None) != FORMAT_VERSION:
             raise StyleEQError(f"{folder} has a newer format; upgrade fairseq-styleeq to read it")
         return cls(**stored)
 
     def write(self, folder: Path, pieces: BytePieces) -> None:
         """All that the task needs in order to decode."""
         folder.mkdir(parents=True, exist_ok=True)
-        dictionary = "".join(f"{piece} 1\n" for piece in pieces.pieces[len(SPECIALS) :])
-        (folder / "dict.txt").write_text(dictionary, "utf-8")
+        write_dictionary(folder / "dict.txt", dict.fromkeys(pieces.pieces[len(SPECIALS) :], 1))
         (folder / PIECES_FILE).write_text(json.dumps(pieces.to_json()), "utf-8")
         (folder / _CORPUS_FILE).write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self)}), "utf-8")
 
@@ -82,7 +82,9 @@ def write_pairs(
 
 def _example(pair: Pair, chance: random.Random) -> tuple[Prompt, str]:
     source, target = typed_plainly(pair.source), typed_plainly(pair.target)
-    if pair.style == SAME_STYLE:
+    if pair.level is not None:
+        level = pair.level
+    elif pair.style == SAME_STYLE:
         level = 0
     elif source == target:  # a scrap stays, however much change is asked for
         level = chance.choice(LEVELS)

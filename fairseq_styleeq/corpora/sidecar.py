@@ -10,12 +10,12 @@ import json
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fairseq_styleeq.batching import batched
 from fairseq_styleeq.controls.tags import coarse_tag_ids, tag_ids
 from fairseq_styleeq.controls.wordlists import NAMES, describe_controls
 from fairseq_styleeq.corpora.rows import Row
@@ -59,10 +59,10 @@ def sidecar_path(folder: Path, split: str) -> Path:
 
 def write_sidecar(path: Path, rows: Iterable[Row], *, styles: Sequence[str], annotator: str) -> None:
     strings: dict[str, int] = {}
-    remaining = iter(rows)
+    remaining = batched(rows, _BLOCK)
     blocks = 0
     with zipfile.ZipFile(path, "w") as archive:
-        while (block := list(islice(remaining, _BLOCK))) or not blocks:
+        while (block := next(remaining, [])) or not blocks:
             for name, array in _arrays(block, styles, strings).items():
                 buffer = io.BytesIO()
                 np.save(buffer, array)

@@ -1,4 +1,4 @@
-"""Checkpoints to bundles. `pipeline.export_checkpoints` is the whole of `styleeq export`."""
+"""Checkpoints to bundles in `pipeline`, and bundles to checkpoints in `unpacking`."""
 
 from fairseq_styleeq.export.writing import write_bundle
 

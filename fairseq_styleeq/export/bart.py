@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from ctranslate2.specs import Activation, TransformerSpec
 
-from fairseq_styleeq.engines.rewriter.engine import RewriterEngine, Settings
+from fairseq_styleeq.engines.rewriter.engine import RewriterEngine
 from fairseq_styleeq.engines.rewriter.network import MODEL_FILE
+from fairseq_styleeq.engines.rewriter.settings import RewriterSettings
 from fairseq_styleeq.export.checkpoints import Loaded
 from fairseq_styleeq.models.bart_layout import POSITION_OFFSET, layout
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE
@@ -42,7 +43,7 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
     fields = {
         "modes": RewriterEngine.MODES,
         "requests": RewriterEngine.REQUESTS,
-        "settings": asdict(Settings()),
+        "settings": asdict(RewriterSettings()),
     }
     fields |= {"styles": loaded.task.corpus.styles, "sizes": sizes}
     return fields, {MODEL_FILE: model, PIECES_FILE: pieces.to_json()}

@@ -6,7 +6,6 @@ fairseq's own loader builds whichever task and architecture a checkpoint names, 
 
 import argparse
 import dataclasses
-import os
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -22,10 +21,12 @@ from numpy.typing import NDArray
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from fairseq_styleeq.corpora.bundles import TASKS
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.export.config import is_path
 
-EXPORTED = {"styleeq_slot": "styleeq", "styleeq_copy": "style_translation", "styleeq_bart": "style_rewriting"}
-"""The architectures that have a bundle, and the task of each."""
+#: The key under which a checkpoint that was made from a bundle says so.
+ORIGIN = "bundle"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Loaded:
     architecture: str
     updates: int
     recorded: Mapping[str, Any]  # the config as it was saved; `cfg` has no path but the data set's
+    origin: Mapping[str, Any]  # what `unpacking` kept of a bundle; empty for a checkpoint that was trained
 
     @property
     def weights(self) -> dict[str, NDArray[Any]]:
@@ -48,7 +50,7 @@ class Loaded:
 def load_checkpoints(paths: Sequence[Path], *, data: Path | None = None) -> Loaded:
     """The model whose weights are the mean of those in `paths`, with the first one's config.
 
-    `data` is the binarized data set; by default, the folder that the model was trained on.
+    `data` is the binarized data set; by default, the folder that the model was trained on or unpacked to.
     """
     state = read_checkpoint(paths[0])
     architecture = _architecture(paths[0], state)
@@ -58,15 +60,15 @@ def load_checkpoints(paths: Sequence[Path], *, data: Path | None = None) -> Load
         raise StyleEQError(f"{paths[0]} has no record of its dictionary; name its data set with --data")
     try:
         cfg = OmegaConf.create(recorded)
-        folder = data or Path(str(cfg.task.data))
+        folder = data or (paths[0].parent if ORIGIN in state else Path(str(cfg.task.data)))
         if not folder.is_dir():
             raise StyleEQError(
                 f"the data set {folder} of {paths[0]} is not there; say where it is with --data"
             )
-        _forget_paths(cfg.task, tasks.TASK_DATACLASS_REGISTRY[EXPORTED[architecture]])
+        _forget_paths(cfg.task, tasks.TASK_DATACLASS_REGISTRY[TASKS[architecture]])
         _forget_paths(cfg.model, models.MODEL_DATACLASS_REGISTRY[architecture])
         cfg.task.data = str(folder)
-        task = tasks.TASK_REGISTRY[EXPORTED[architecture]].setup_task(_with_defaults(cfg))
+        task = tasks.TASK_REGISTRY[TASKS[architecture]].setup_task(_with_defaults(cfg))
         task.load_state_dict(state.get("task_state") or {})
         model = task.build_model(cfg.model, from_checkpoint=True)
         model.load_state_dict(weights, strict=True, model_cfg=cfg.model)
@@ -79,7 +81,7 @@ def load_checkpoints(paths: Sequence[Path], *, data: Path | None = None) -> Load
             f"{paths[0]} does not fit its data set or this release ({reason}); "
             "give the data set that it was trained on with --data"
         ) from error
-    return Loaded(cfg, task, model.eval(), architecture, updates, recorded)
+    return Loaded(cfg, task, model.eval(), architecture, updates, recorded, state.get(ORIGIN, {}))
 
 
 def read_checkpoint(path: Path) -> dict[str, Any]:
@@ -100,20 +102,13 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
     return state
 
 
-def is_path(value: object) -> bool:
-    """Whether a config's value could lead to a file."""
-    if isinstance(value, str):
-        return "/" in value or "\\" in value or any(map(os.path.isfile, value.split(",")))
-    return isinstance(value, Sequence) and any(map(is_path, value))
-
-
 def _architecture(path: Path, state: Mapping[str, Any]) -> str:
     model, task = (_plain(path, state["cfg"].get(group)) for group in ("model", "task"))
     names = [str(group.get("_name")) if isinstance(group, dict) else "none" for group in (model, task)]
-    if EXPORTED.get(names[0]) != names[1]:
+    if TASKS.get(names[0]) != names[1]:
         raise StyleEQError(
             f"{path} holds the architecture {names[0]!r} of the task {names[1]!r}, and only "
-            f"{', '.join(EXPORTED)} can be exported; decode it with fairseq-generate"
+            f"{', '.join(TASKS)} can be exported; decode it with fairseq-generate"
         )
     return names[0]
 

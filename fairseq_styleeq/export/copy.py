@@ -4,6 +4,7 @@ The arithmetic mirrors `models.copy_network`. What belongs to a style is an inpu
 beside them, so `styleeq learn` adds a style without changing them.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -59,13 +60,25 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
 def style_arrays(model: CopyModel, index: int) -> dict[str, Any]:
     """What ``styles.npz`` holds for one style: its vector and, if it was learned later, its adapter."""
     arrays = {f"vector{index}": model.style_vectors()[index]}
-    if model.adapter is not None and index == len(model.styles) - 1:
-        down, up = model.adapter.parameters()
+    adapters = {str(len(model.styles) - 1): model.adapter} if model.adapter else dict(model.adapters)
+    if str(index) in adapters:
+        down, up = adapters[str(index)].parameters()
         arrays |= {f"down{index}": down.T, f"up{index}": up.T}
     return {name: tensor.detach().contiguous().numpy() for name, tensor in arrays.items()}
 
 
+def ranges_by_layer(by_weight: Mapping[str, float]) -> dict[str, float]:
+    """The input ranges that a graph was built with, from those of its weights. A recurrent one's is fixed."""
+    return {
+        "output" if name == "embed.weight" else name.rpartition(".")[0]: value
+        for name, value in by_weight.items()
+        if ".weight_hh" not in name
+    }
+
+
 def _input_ranges(loaded: Loaded) -> dict[str, float]:
+    if loaded.origin:
+        return dict(loaded.origin["input_ranges"])
     loaded.task.load_dataset(loaded.task.cfg.train_subset)
     pairs = loaded.task.dataset(loaded.task.cfg.train_subset)
     sample = np.linspace(0, len(pairs) - 1, _CALIBRATION_PAIRS).astype(int)

@@ -6,7 +6,7 @@
     graph.output("scores", graph.linear("output", hidden))
     content = graph.serialize()
 
-Weights keep torch's names and layout in the file, so `read_weights` can give them back for fine-tuning.
+Weights keep torch's names and layout in the file, so `models.graph_weights` can give them back.
 Whatever depends on weights alone (transposing, reordering gates) is folded when ONNX Runtime loads the graph.
 
 An int8 matrix has one scale a row. An int8 linear layer has a fixed scale for its input, because a scale
@@ -21,7 +21,14 @@ import onnx
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import helper, numpy_helper
 
-from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.models.graph_weights import (  # noqa: F401
+    INT8_LIMIT,
+    INT8_PRODUCT,
+    SCALE_BITS,
+    SCALES,
+    UNNAMED,
+    read_weights,
+)
 
 Value = str
 """The name of a tensor in the graph."""
@@ -30,11 +37,7 @@ Floats = NDArray[np.float32]
 
 _OPSET = 17
 _IR_VERSION = 8
-_RUNTIME_DOMAIN = "com.microsoft"  # ONNX Runtime's own operators; one scales an int8 product as it is taken
-_SCALES = ":scales"  # after a weight's name: its row scales
-_UNNAMED = "%"  # before the number of a tensor that is not a weight
-
-_STORED_LIMIT = 127
+_RUNTIME_DOMAIN = "com.microsoft"  # ONNX Runtime's own operators
 # Without VNNI, x86 adds pairs of uint8 x int8 products in 16 bits. 2 x 255 x 64 is the most that fits.
 _MULTIPLIED_LIMIT = 64
 _INPUT_ZERO = np.uint8(128)
@@ -108,17 +111,17 @@ class Graph:
 
     def weight(self, name: str) -> Value:
         """A weight as floats. A matrix is stored in int8, and expanded when the graph is loaded."""
-        if not self._store(name, _STORED_LIMIT):
+        if not self._store(name, INT8_LIMIT):
             return name
-        return self.op("Mul", self.cast(name, np.float32), name + _SCALES)
+        return self.op("Mul", self.cast(name, np.float32), name + SCALES)
 
     def embedding(self, name: str, indices: Value) -> Value:
         """Rows of the matrix `name`: (...) -> (..., width). The table stays int8 in memory."""
-        quantized = self._store(name, _STORED_LIMIT)
+        quantized = self._store(name, INT8_LIMIT)
         rows = self.op("Gather", name, indices)
         if not quantized:
             return rows
-        return self.op("Mul", self.cast(rows, np.float32), self.op("Gather", name + _SCALES, indices))
+        return self.op("Mul", self.cast(rows, np.float32), self.op("Gather", name + SCALES, indices))
 
     def linear(
         self,
@@ -141,13 +144,13 @@ class Graph:
         if not (input_range and self._store(weight, _MULTIPLIED_LIMIT)):
             y = self.op("MatMul", x, self.op("Transpose", self.weight(weight)))
             return self.op("Add", y, offsets) if offsets else y
-        step = input_range / _STORED_LIMIT
+        step = input_range / INT8_LIMIT
         return self.op(
-            "MatMulIntegerToFloat",
+            INT8_PRODUCT,
             self.op("QuantizeLinear", x, step, _INPUT_ZERO),
             self.op("Transpose", weight),
             step,
-            self.op("Reshape", weight + _SCALES, [-1]),
+            self.op("Reshape", weight + SCALES, [-1]),
             _INPUT_ZERO,
             "",
             offsets,
@@ -186,7 +189,7 @@ class Graph:
                 rows, scales = _quantize_rows(weight, limit)
                 tensors += [
                     numpy_helper.from_array(rows, name),
-                    numpy_helper.from_array(scales, name + _SCALES),
+                    numpy_helper.from_array(scales, name + SCALES),
                 ]
         graph = helper.make_graph(self._nodes, "graph", self._inputs, self._outputs, tensors)
         opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
@@ -202,29 +205,14 @@ class Graph:
 
     def _new_name(self) -> str:
         self._count += 1
-        return f"{_UNNAMED}{self._count}"
-
-
-def read_weights(bundle: Bundle) -> dict[str, Floats]:
-    """The weights in a bundle's graphs, as floats, with the names and layout that `Graph` was given."""
-    weights = {}
-    for file in bundle.files:
-        if file.endswith(".onnx"):
-            bundle.session(file)  # refuses a graph that is not sound
-            tensors = onnx.load_model_from_string(bundle.graph(file)).graph.initializer
-            arrays = {tensor.name: numpy_helper.to_array(tensor) for tensor in tensors}
-            for name, array in arrays.items():
-                if not name.startswith(_UNNAMED) and not name.endswith(_SCALES):
-                    weights[name] = array.astype(np.float32) * arrays.get(name + _SCALES, np.float32(1))
-    return weights
+        return f"{UNNAMED}{self._count}"
 
 
 def _quantize_rows(matrix: Floats, limit: int) -> tuple[NDArray[np.int8], Floats]:
     """(rows, width) -> whole numbers within `limit`, and scales (rows, 1). A second pass changes nothing."""
     peaks = np.abs(matrix).max(axis=1, keepdims=True)
-    # Scales of 16 significant bits times whole numbers of 7 are exact in float32.
     mantissas, exponents = np.frexp(np.where(peaks > 0, peaks / limit, 1))
-    scales = np.ldexp(np.rint(mantissas * 2**16), exponents - 16).astype(np.float32)
+    scales = np.ldexp(np.rint(mantissas * 2**SCALE_BITS), exponents - SCALE_BITS).astype(np.float32)
     return np.rint(matrix / scales).astype(np.int8), scales
 
 

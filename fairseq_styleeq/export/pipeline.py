@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.export.checkpoints import load_checkpoints
-from fairseq_styleeq.export.command import training_command
+from fairseq_styleeq.export.config import training_config
 from fairseq_styleeq.export.writing import check_destination, write_bundle
 
 
@@ -23,9 +23,10 @@ def export_checkpoints(
     exporter = importlib.import_module(f"{__package__}.{loaded.architecture.removeprefix('styleeq_')}")
     fields, files = exporter.export(loaded, quantize=quantize)
     training = {
-        "command": training_command(loaded.recorded),
+        "config": training_config(loaded.recorded),
         "updates": loaded.updates,
         "checkpoints_averaged": len(paths),
     }
-    manifest = {"architecture": loaded.architecture, "quantized": quantize, "training": training, **fields}
-    return write_bundle(out, manifest, files)
+    manifest = {"architecture": loaded.architecture, "training": training, **fields}
+    manifest |= {**loaded.origin.get("manifest", {}), "quantized": quantize}
+    return write_bundle(out, manifest, {**loaded.origin.get("files", {}), **files})

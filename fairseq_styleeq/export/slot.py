@@ -16,9 +16,10 @@ from fairseq_styleeq.export.checkpoints import Loaded
 from fairseq_styleeq.export.graph import Graph, Value
 from fairseq_styleeq.export.lstm import lstm, lstm_step
 from fairseq_styleeq.models.slot import SlotModel
-from fairseq_styleeq.models.slot_networks import COUNT_FEATURES
+from fairseq_styleeq.models.slot_networks import COUNT_FEATURES, graph_name, model_name  # noqa: F401
+from fairseq_styleeq.search.budget import AUTO
 from fairseq_styleeq.search.stepping import COUNT_CODES
-from fairseq_styleeq.tasks.styleeq.sentences import Sentences
+from fairseq_styleeq.tasks.styleeq import StyleEQTask
 
 _DESCRIPTIONS = {
     "gothic": "gothic novels, from Walpole to Stoker",
@@ -27,7 +28,7 @@ _DESCRIPTIONS = {
 }
 _SIBLINGS_PER_STYLE = 20_000
 _CALIBRATION_SENTENCES = 256
-_SIZES = (
+SIZES = (
     "encoder_embed_dim",
     "encoder_hidden_size",
     "encoder_layers",
@@ -49,19 +50,21 @@ _INT8_LAYERS = (
 
 def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str, Any]]:
     task = loaded.task
-    train = task.sentences(task.cfg.train_subset)
-    ranges = _input_ranges(loaded.model, train, task.vocabulary.name_kind)
-    sizes = {name: loaded.cfg.model[name] for name in _SIZES}
+    ranges = loaded.origin["input_ranges"] if loaded.origin else _input_ranges(loaded.model, task)
+    sizes = {name: loaded.cfg.model[name] for name in SIZES}
 
     styles = []
     tables: dict[str, np.ndarray] = {}
     for index, name in enumerate(task.corpus.styles):
         shapes, counts = task.shapes(index)
+        counted = {
+            control: column for control, column in zip(NAMES, counts.T, strict=True) if AUTO not in column
+        }
         styles.append(
             {
                 "name": name,
                 "description": _DESCRIPTIONS.get(name, ""),
-                **describe_rates(dict(zip(NAMES, counts.T, strict=True)), shapes[:, 0]),
+                **describe_rates(counted, shapes[:, 0]),
             }
         )
         tables |= sibling_tables(name, shapes, counts)
@@ -87,12 +90,13 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
     return fields, files
 
 
-def _input_ranges(model: SlotModel, train: Sentences, name_kind: int) -> dict[str, float]:
+def _input_ranges(model: SlotModel, task: StyleEQTask) -> dict[str, float]:
+    train = task.sentences(task.cfg.train_subset)
     sample = train.select(np.linspace(0, len(train) - 1, _CALIBRATION_SENTENCES).astype(np.intp))
 
     def run() -> None:
         model(**sample.batch())
-        features, _ = sample.whole(name_kind)
+        features, _ = sample.whole(task.vocabulary.name_kind)
         model.chooser.read(features, (features[..., 0] != PAD).sum(dim=1))
 
     return {
@@ -126,20 +130,6 @@ def write_graphs(
         build(graph, sizes, len(named["chooser.styles.weight"]))
         graphs[f"{name}.onnx"] = graph.serialize()
     return graphs
-
-
-def graph_name(name: str) -> str:
-    """A weight's name in the graphs, where a `TwoWayLSTM` is one bidirectional LSTM."""
-    return name.replace(".back.", ".") + "_reverse" if ".back." in name else name.replace(".ahead.", ".")
-
-
-def model_name(name: str) -> str:
-    """The inverse of `graph_name`."""
-    module, _, parameter = name.rpartition(".")
-    if not module.startswith(("filler.encoder.", "chooser.reader")):
-        return name
-    direction = "back" if parameter.endswith("_reverse") else "ahead"
-    return f"{module}.{direction}.{parameter.removesuffix('_reverse')}"
 
 
 def _tokens(graph: Graph, name: str) -> tuple[Value, Value]:

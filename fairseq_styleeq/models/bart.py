@@ -52,7 +52,7 @@ class BartModel(TransformerModelBase):
     @classmethod
     def build_model(cls, cfg: BartConfig, task: Any) -> "BartModel":
         model: BartModel = super().build_model(_transformer_config(cfg), task)
-        if cfg.start_from != "random" and not task.is_restoring:
+        if cfg.start_from != "random" and task.starts_afresh:
             weights = starting_weights(cfg.start_from, model.state_dict(), task.pieces.pieces)
             load_weights(model, weights, cfg.start_from)
         if cfg.frozen_layers:

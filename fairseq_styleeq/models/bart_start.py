@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import torch
 from torch import Tensor
 
+from fairseq_styleeq.corpora.bundles import bundle_folder, opened_bundle
 from fairseq_styleeq.corpora.pretrained import pretrained_folder
 from fairseq_styleeq.engines.bundle import MANIFEST
 from fairseq_styleeq.engines.rewriter.network import MODEL_FILE
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.models.bart_layout import EMBEDDINGS, read_model
-from fairseq_styleeq.models.start import matched, open_bundle
+from fairseq_styleeq.models.start import matched
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE, BytePieces
 
 _TIED = (EMBEDDINGS, "decoder.embed_tokens.weight", "decoder.output_projection.weight")
@@ -21,7 +21,8 @@ _DECODER_LAYER = re.compile(r"(?<=^decoder\.layers\.)\d+")
 
 def starting_weights(source: str, fresh: Mapping[str, Tensor], pieces: Sequence[str]) -> dict[str, Tensor]:
     """The weights of `source`, cut to fit a model that has the weights `fresh` and these pieces."""
-    old, old_pieces = _of_bundle(source) if (Path(source) / MANIFEST).exists() else _of_pretrained(source)
+    is_bundle = (bundle_folder(source) / MANIFEST).exists()
+    old, old_pieces = _of_bundle(source) if is_bundle else _of_pretrained(source)
     if not set(pieces) <= set(old_pieces):
         raise StyleEQError(
             f"the data set has pieces that {source} lacks; prepare it with that model's pieces"
@@ -48,12 +49,10 @@ def _of_pretrained(name: str) -> tuple[dict[str, Tensor], list[str]]:
 
 
 def _of_bundle(path: str) -> tuple[dict[str, Tensor], list[str]]:
-    bundle = open_bundle(path, "styleeq_bart")
-    sizes = bundle.manifest["sizes"]
-    arrays = read_model(bundle.read(MODEL_FILE), sizes["encoder_layers"], sizes["decoder_layers"])
-    return {name: torch.from_numpy(array) for name, array in arrays.items()}, bundle.json(PIECES_FILE)[
-        "pieces"
-    ]
+    with opened_bundle(path, "styleeq_bart") as bundle:
+        sizes, pieces = bundle.manifest["sizes"], bundle.json(PIECES_FILE)["pieces"]
+        arrays = read_model(bundle.read(MODEL_FILE), sizes["encoder_layers"], sizes["decoder_layers"])
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}, pieces
 
 
 def _last_decoder_layer(weights: Mapping[str, Tensor]) -> int:

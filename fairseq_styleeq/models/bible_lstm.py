@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from fairseq import utils
 from fairseq.data import Dictionary
 from fairseq.dataclass import FairseqDataclass
 from fairseq.models import (
@@ -56,6 +57,8 @@ class Encoder(FairseqEncoder):
 
     def forward(self, src_tokens: Tensor, src_lengths: Tensor) -> State:
         """``states`` ``[batch, source, 2 * hidden]``, their attention ``keys``, and ``padding``."""
+        # fairseq's own tasks pad on the left, and packing takes the padding to be on the right.
+        src_tokens = utils.convert_padding_direction(src_tokens, self.dictionary.pad(), left_to_right=True)
         states = self.embed(src_tokens)
         for depth, layer in enumerate(self.layers):
             packed = pack_padded_sequence(self.dropout(states), src_lengths.cpu(), True, enforce_sorted=False)

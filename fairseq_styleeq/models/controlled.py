@@ -35,7 +35,7 @@ class ControlledModel(BaseFairseqModel):
             raise RuntimeError("the decoder was not run")
         return logits.float().log_softmax(-1) if log_probs else logits.float().softmax(-1)
 
-    def tensor(self, indices: Ints) -> Tensor:
+    def tensor(self, indices: Ints | Tensor) -> Tensor:
         """A search's array on the model's device."""
         return torch.as_tensor(indices, device=next(self.parameters()).device)
 

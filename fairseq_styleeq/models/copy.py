@@ -1,7 +1,8 @@
 """The architecture ``styleeq_copy``. Its layers are in `copy_network`, and its criterion in `copy_loss`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -10,10 +11,12 @@ from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fairseq_styleeq.errors import unknown_name
 from fairseq_styleeq.models.copy_network import STYLE_SCALE, Decoder, Encoded, Encoder, LstmState, Prediction
-from fairseq_styleeq.models.copy_start import start_from_bundle
+from fairseq_styleeq.models.copy_start import BY_VERSION, start_from_bundle
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
 from fairseq_styleeq.models.options import option
+from fairseq_styleeq.models.start import grown
 from fairseq_styleeq.search.budget import AUTO, COSTS
 from fairseq_styleeq.search.cursor import trace
 from fairseq_styleeq.search.vocabulary import START, PieceVocabulary
@@ -21,6 +24,9 @@ from fairseq_styleeq.search.vocabulary import START, PieceVocabulary
 SMALLEST_PROBABILITY = 1e-12
 
 _ALL = slice(None)
+
+#: The prediction, the encoded sources, and their pieces, which the pointer copies.
+Output = tuple[Prediction, Encoded, Tensor]
 
 
 @dataclass
@@ -34,6 +40,8 @@ class CopyConfig(FairseqDataclass):
     counts_share: float = option(0.2, "share of training pairs that show some of the target's counts")
     source_versions: int = option(0, "classes of the guess at the source's style; 0 is one for each style")
     adapter_dim: int = option(0, "train only the last style: its vector, and a new layer of this size")
+    learned_styles: str = option("", "the styles that `styleeq learn` gave such a layer, between commas")
+    learned_dim: int = option(128, "the size of those layers")
     start_from: str = option("", "start from the weights of this bundle")
 
 
@@ -48,7 +56,9 @@ class CopyModel(BaseFairseqModel):
     folded: Tensor
     costs: Tensor
 
-    def __init__(self, cfg: CopyConfig, vocabulary: PieceVocabulary, styles: int) -> None:
+    def __init__(
+        self, cfg: CopyConfig, vocabulary: PieceVocabulary, styles: int, learned: Sequence[int] = ()
+    ) -> None:
         super().__init__()
         self.cfg = cfg
         dim = cfg.embed_dim
@@ -68,27 +78,35 @@ class CopyModel(BaseFairseqModel):
         )
         self.register_buffer("folded", torch.from_numpy(vocabulary.folded), persistent=False)
         self.register_buffer("costs", torch.from_numpy(COSTS[vocabulary.classes]), persistent=False)
+        self.adapters = nn.ModuleDict({str(style): _adapter(dim, cfg.learned_dim) for style in learned})
         self.adapter = self._adapt_last_style() if cfg.adapter_dim else None
         keep_embeddings_on_adam(self)
 
     def _adapt_last_style(self) -> nn.Module:
         self.requires_grad_(False)
         self.styles[-1].requires_grad_(True)
-        down = nn.Linear(self.cfg.embed_dim, self.cfg.adapter_dim, bias=False)
-        up = nn.Linear(self.cfg.adapter_dim, self.cfg.embed_dim, bias=False)
-        nn.init.zeros_(up.weight)
-        return nn.Sequential(down, nn.ReLU(), up)
+        return _adapter(self.cfg.embed_dim, self.cfg.adapter_dim)
 
     @classmethod
     def build_model(cls, cfg: CopyConfig, task: Any) -> "CopyModel":
-        model = cls(cfg, task.vocabulary, len(task.info.styles))
-        if not task.is_restoring and cfg.start_from:
+        names, learned = task.info.names, cfg.learned_styles.replace(",", " ").split()
+        if unknown := set(learned) - set(names):
+            raise unknown_name("style", min(unknown), names)
+        model = cls(cfg, task.vocabulary, len(names), [names.index(name) for name in learned])
+        if task.starts_afresh and cfg.start_from:
             start_from_bundle(model, cfg.start_from, task)
         return model
 
-    def forward(
-        self, src_tokens: Tensor, src_lengths: Tensor, prev_output_tokens: Tensor
-    ) -> tuple[Prediction, Encoded]:
+    def upgrade_state_dict(self, state_dict: dict[str, Tensor]) -> None:
+        """A checkpoint to fine-tune may lack the last styles, which then keep their random start."""
+        fresh = self.state_dict()
+        for name in fresh.keys() - state_dict.keys():
+            if name.startswith("styles."):
+                state_dict[name] = fresh[name]
+        for name, dim in BY_VERSION.items():
+            state_dict[name] = grown(fresh[name], state_dict[name], dim=dim)
+
+    def forward(self, src_tokens: Tensor, src_lengths: Tensor, prev_output_tokens: Tensor) -> Output:
         """Predict every piece of the targets ``[batch, target]`` from the ones before it."""
         source, style = self.split_tags(src_tokens)
         encoded = self.encode(source, src_lengths, style)
@@ -96,13 +114,19 @@ class CopyModel(BaseFairseqModel):
         steps = trace(self.folded[source].cpu().numpy(), self.folded[written].cpu().numpy())
         features = {name: torch.from_numpy(values).to(source.device) for name, values in steps.items()}
         features["budget"] = self._budget(written)
-        return self.decode(prev_output_tokens, encoded, features, style)[0], encoded
+        return self.decode(prev_output_tokens, encoded, features, style)[0], encoded, source
+
+    def get_normalized_probs(self, net_output: Output, log_probs: bool, sample: Any = None) -> Tensor:
+        """For fairseq's own criteria. `copy_loss` is faster, and teaches the guess at the source's style."""
+        prediction, _, source = net_output
+        scores = self.log_probabilities(prediction, source)
+        return scores if log_probs else scores.exp()
 
     def split_tags(self, src_tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """The sources with `START` for their tags, and the tags' style vectors ``[batch, 1, size]``."""
+        """The sources with `START` for their tags, and the index of each tag's style ``[batch, 1]``."""
         tags = src_tokens[:, :1]
         source = torch.cat([torch.full_like(tags, START), src_tokens[:, 1:]], dim=1)
-        return source, self.style_vectors()[tags - self.embed.num_embeddings]
+        return source, tags - self.embed.num_embeddings
 
     def style_vectors(self) -> Tensor:
         """``[styles, 2 * dim + inner]``: the encoder's part, then the decoder's."""
@@ -110,7 +134,8 @@ class CopyModel(BaseFairseqModel):
 
     def encode(self, source: Tensor, lengths: Tensor, style: Tensor) -> Encoded:
         """Read what `split_tags` gives."""
-        encoded: Encoded = self.encoder(self._embed(source) + style[..., : self.cfg.embed_dim], lengths)
+        vectors = self.style_vectors()[style, : self.cfg.embed_dim]
+        encoded: Encoded = self.encoder(self._embed(source) + vectors, lengths)
         return encoded
 
     def decode(
@@ -122,10 +147,16 @@ class CopyModel(BaseFairseqModel):
         state: LstmState | None = None,
     ) -> tuple[Prediction, LstmState]:
         """Predict the piece after each of `previous` ``[batch, target]``, as `Decoder.forward` does."""
-        style = style[..., self.cfg.embed_dim :]
+        vectors = self.style_vectors()[style, self.cfg.embed_dim :]
+        adapter = partial(self._learned_correction, style) if self.adapters else self.adapter
         result: tuple[Prediction, LstmState]
-        result = self.decoder(self._embed(previous), encoded, features, style, state, self.adapter)
+        result = self.decoder(self._embed(previous), encoded, features, vectors, state, adapter)
         return result
+
+    def _learned_correction(self, style: Tensor, output: Tensor) -> Tensor:
+        """What each row's own adapter adds to `output` ``[batch, target, dim]``, if its style has one."""
+        parts = [(style == int(index))[..., None] * each(output) for index, each in self.adapters.items()]
+        return torch.stack(parts).sum(0)
 
     def logits(self, output: Tensor, pieces: Tensor | slice = _ALL) -> Tensor:
         """The scores ``[..., pieces]`` of writing each of `pieces`."""
@@ -156,3 +187,10 @@ class CopyModel(BaseFairseqModel):
 
     def max_positions(self) -> None:
         return None
+
+
+def _adapter(dim: int, inner: int) -> nn.Module:
+    """A correction to the output vectors, which starts as none."""
+    down, up = nn.Linear(dim, inner, bias=False), nn.Linear(inner, dim, bias=False)
+    nn.init.zeros_(up.weight)
+    return nn.Sequential(down, nn.ReLU(), up)

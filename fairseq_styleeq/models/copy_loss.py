@@ -39,7 +39,7 @@ class CopyLoss(FairseqCriterion):
     def forward(
         self, model: CopyModel, sample: dict[str, Any], reduce: bool = True
     ) -> tuple[Tensor, int, dict[str, Any]]:
-        prediction, encoded = model(**sample["net_input"])
+        prediction, encoded, _ = model(**sample["net_input"])
         target, source = sample["target"], sample["net_input"]["src_tokens"]
         writing = self._writing_loss(model, prediction.output.flatten(0, 1), target.flatten(), source[:, 1:])
         copying = (prediction.pointer * (source[:, None] == target[..., None])).sum(-1)
@@ -48,8 +48,12 @@ class CopyLoss(FairseqCriterion):
         copied = functional.logsigmoid(prediction.gate) + (copying + SMALLEST_PROBABILITY).log()
         copied = copied.masked_fill(copying == 0, MASKED)
         nll = -(torch.logaddexp(written, copied) * (target != PAD)).sum()
+        versions = sample["source_style"]
+        versions = versions.where(
+            versions < encoded.version_logits.size(1), MISSING
+        )  # a later style has none
         guess = functional.cross_entropy(
-            encoded.version_logits, sample["source_style"], ignore_index=MISSING, reduction="sum"
+            encoded.version_logits, versions, ignore_index=MISSING, reduction="sum"
         )
         logs = {
             "nll": nll.item(),

@@ -4,7 +4,7 @@ Nothing that the decoder's LSTM reads depends on its attention, so a whole targe
 `export.copy` builds the same arithmetic as ONNX graphs.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import torch
@@ -109,7 +109,7 @@ class Decoder(nn.Module):
         features: Mapping[str, Tensor],
         style: Tensor,
         state: LstmState | None = None,
-        adapter: nn.Module | None = None,
+        adapter: Callable[[Tensor], Tensor] | None = None,
     ) -> tuple[Prediction, LstmState]:
         """Read the pieces so far.
 

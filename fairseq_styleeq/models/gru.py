@@ -11,9 +11,8 @@ from torch import Tensor, nn
 from fairseq_styleeq.controls.tags import COARSE_TAGS, TAGS
 from fairseq_styleeq.controls.vocabulary import PAD, UNK
 from fairseq_styleeq.controls.wordlists import CONTROLS
-from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.models.controlled import ControlledModel, Output, log_probabilities
-from fairseq_styleeq.models.muon import keep_embeddings_on_adam
+from fairseq_styleeq.models.muon import keep_embeddings_on_adam, keep_on_adam
 from fairseq_styleeq.models.options import option
 from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.search.stepping import Step, Stepper
@@ -68,7 +67,7 @@ class _PaperModel(ControlledModel):
         self.energy = nn.Linear(size, 1, bias=False)
         self.perceptron = nn.Linear(2 * size, size)
         self.output = nn.Linear(size, words)
-        self.output.weight.is_embedding = True  # type: ignore[attr-defined]
+        keep_on_adam(self.output.weight)
         self.dropout = nn.Dropout(cfg.dropout)
 
     def condition(self, counts: Tensor, styles: Tensor) -> Tensor:
@@ -180,9 +179,5 @@ class GenreGRUModel(_PaperModel):
         return cls(cfg, len(task.vocabulary.words), len(task.corpus.styles))
 
     def condition(self, counts: Tensor, styles: Tensor) -> Tensor:
-        if (styles >= self.genres.num_embeddings).any():
-            raise StyleEQError(
-                "styleeq_genre_gru needs a style; give --target-style, or `||| style=NAME` on the line"
-            )
         embedded: Tensor = self.genres(styles)
         return embedded

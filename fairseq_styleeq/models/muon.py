@@ -6,6 +6,7 @@ optimizer bare parameters, so a model calls `keep_embeddings_on_adam` to say whi
 tables.
 """
 
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,7 @@ from omegaconf import II
 from torch import Tensor, nn
 
 from fairseq_styleeq.models.options import option
+from fairseq_styleeq.models.precision import has_bfloat16
 
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 _NEWTON_SCHULZ_STEPS = 5
@@ -24,21 +26,26 @@ _ADAM_STEP_RMS = 0.2
 _ADAM_BETAS = (0.9, 0.98)
 _NARROWEST_MATRIX = 32
 _EPSILON = 1e-8
+_TABLES = "tables"
+
+
+def keep_on_adam(table: Tensor) -> None:
+    """Mark a matrix as a lookup table. Of all marks, --fp16 gives only this one to its float32 copies."""
+    table.param_group = _TABLES  # type: ignore[attr-defined]
 
 
 def keep_embeddings_on_adam(model: nn.Module) -> None:
     """Mark every embedding table of `model`, tied output layers included, as Adam's."""
     for module in model.modules():
         if isinstance(module, nn.Embedding | nn.EmbeddingBag):
-            module.weight.is_embedding = True  # type: ignore[attr-defined]
+            keep_on_adam(module.weight)
 
 
 def orthogonalize(matrix: Tensor) -> Tensor:
     """Bring the singular values of `matrix` ``[rows, columns]`` close to one."""
     tall = matrix.size(0) > matrix.size(1)
     wide = (matrix.T if tall else matrix) / matrix.norm().clamp(min=_EPSILON)
-    # Without hardware support, bfloat16 products are many times slower than float32 ones.
-    if matrix.is_cuda or torch.cpu._is_avx512_bf16_supported():
+    if has_bfloat16(matrix.device):
         wide = wide.bfloat16()
     linear, cubic, quintic = _NEWTON_SCHULZ
     for _ in range(_NEWTON_SCHULZ_STEPS):
@@ -49,7 +56,7 @@ def orthogonalize(matrix: Tensor) -> Tensor:
 
 def _is_hidden_matrix(parameter: Tensor) -> bool:
     is_matrix = parameter.dim() == 2 and min(parameter.shape) >= _NARROWEST_MATRIX
-    return is_matrix and not getattr(parameter, "is_embedding", False)
+    return is_matrix and getattr(parameter, "param_group", None) != _TABLES
 
 
 class Muon(torch.optim.Optimizer):
@@ -110,6 +117,12 @@ class FairseqMuon(FairseqOptimizer):
     def __init__(self, cfg: MuonConfig, params: Iterable[Tensor]) -> None:
         super().__init__(cfg)
         self._optimizer = Muon(params, **self.optimizer_config)
+
+    @classmethod
+    def add_args(cls, parser: ArgumentParser) -> None:
+        """Muon needs each matrix's shape, and --fp16 would by default join all weights into one vector."""
+        super().add_args(parser)
+        parser.set_defaults(fp16_no_flatten_grads=True)
 
     @property
     def optimizer_config(self) -> dict[str, float]:

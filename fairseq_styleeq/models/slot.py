@@ -16,7 +16,8 @@ from fairseq_styleeq.models.controlled import ControlledModel, Output, log_proba
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
 from fairseq_styleeq.models.options import option
 from fairseq_styleeq.models.slot_networks import GapFiller, State, WordingChooser
-from fairseq_styleeq.models.slot_start import start_from_model, start_from_vectors
+from fairseq_styleeq.models.slot_start import read_trained, start_from_model, start_from_vectors
+from fairseq_styleeq.models.start import grown
 from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.search.budget import AUTO, COSTS
 from fairseq_styleeq.search.stepping import ACTION_CLASSES, COUNT_CODES, SHIFT, Step, Stepper
@@ -66,6 +67,10 @@ class SlotModel(ControlledModel):
 
     @classmethod
     def build_model(cls, cfg: SlotConfig, task: Any) -> "SlotModel":
+        paths = {"filler": cfg.gaps_from, "chooser": cfg.wordings_from} if task.starts_afresh else {}
+        starts = {part: read_trained(path, task) for part, path in paths.items() if path}
+        for start in starts.values():
+            task.borrow_words(start.words, start.common)
         shared = {
             "vocabulary": task.vocabulary.size,
             "styles": len(task.corpus.styles),
@@ -85,14 +90,11 @@ class SlotModel(ControlledModel):
             **shared,
         )
         model = cls(filler, chooser)
+        if task.starts_afresh and cfg.word_vectors:
+            start_from_vectors([filler.tokens.table, chooser.tokens.table], cfg.word_vectors, task.vocabulary)
+        for part, start in starts.items():
+            start_from_model(model, part, start, task)
         if not task.is_restoring:
-            if cfg.word_vectors:
-                start_from_vectors(
-                    [filler.tokens.table, chooser.tokens.table], cfg.word_vectors, task.vocabulary
-                )
-            for part, path in (("filler", cfg.gaps_from), ("chooser", cfg.wordings_from)):
-                if path:
-                    start_from_model(model, part, path, task)
             filler.requires_grad_(task.learns("gaps"))
             chooser.requires_grad_(task.learns("wordings"))
             if task.cfg.only_styles:
@@ -101,6 +103,15 @@ class SlotModel(ControlledModel):
             elif task.learns("wordings"):
                 chooser.prior.copy_(torch.from_numpy(task.wording_prior()))
         return model
+
+    def upgrade_state_dict(self, state_dict: dict[str, Tensor]) -> None:
+        """A checkpoint to fine-tune may lack the last styles, which then start as they would without it."""
+        fresh = self.state_dict()
+        for name in ("chooser.styles.weight", "chooser.prior"):
+            state_dict[name] = grown(fresh[name], state_dict[name])
+        name = "filler.styles.weight"
+        styles, no_style = state_dict[name][:-1], state_dict[name][-1:]
+        state_dict[name] = torch.cat([grown(fresh[name][:-1], styles), no_style])
 
     def forward(
         self,

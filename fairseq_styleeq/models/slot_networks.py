@@ -58,6 +58,20 @@ class TwoWayLSTM(nn.Module):
         return torch.cat([self.ahead(inputs)[0], reverse(self.back(reverse(inputs))[0])], dim=2)
 
 
+def graph_name(name: str) -> str:
+    """A weight's name in a bundle's graphs, where a `TwoWayLSTM` is one bidirectional LSTM."""
+    return name.replace(".back.", ".") + "_reverse" if ".back." in name else name.replace(".ahead.", ".")
+
+
+def model_name(name: str) -> str:
+    """The inverse of `graph_name`."""
+    module, _, parameter = name.rpartition(".")
+    if not module.startswith(("filler.encoder.", "chooser.reader")):
+        return name
+    direction = "back" if parameter.endswith("_reverse") else "ahead"
+    return f"{module}.{direction}.{parameter.removesuffix('_reverse')}"
+
+
 class GapFiller(nn.Module):
     """Writes the listed words between content words.
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +10,10 @@ from torch import Tensor, nn
 
 from fairseq_styleeq.controls.vocabulary import Vocabulary
 from fairseq_styleeq.controls.wordings import Inventory
+from fairseq_styleeq.corpora.bundles import bundle_folder, opened_bundle
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.models.start import Names, bundle_weights, load_weights, matched, open_bundle
+from fairseq_styleeq.models.slot_networks import model_name
+from fairseq_styleeq.models.start import Names, bundle_weights, load_weights, matched
 
 _VECTOR_SPREAD = 0.35
 #: Until the chooser is trained again, it all but never writes a wording that is new to it.
@@ -40,22 +41,25 @@ def start_from_vectors(tables: list[nn.Embedding], path: str, vocabulary: Vocabu
         table.weight[list(vectors), : components.size(1)] = components * (_VECTOR_SPREAD / components.std())
 
 
-class _Trained(NamedTuple):
+class Trained(NamedTuple):
     """A model's weights, and the names of the rows that depend on its data."""
 
+    path: str
     weights: dict[str, Tensor]
     words: Sequence[str]
+    common: Sequence[str]
     styles: Sequence[str]
     inventory: Inventory
 
 
-@torch.no_grad()
-def start_from_model(model: nn.Module, part: str, path: str, task: Any) -> None:
-    """Copy one network from a bundle, or from a checkpoint of the same data set.
+def read_trained(path: str, task: Any) -> Trained:
+    """A bundle, or a checkpoint of the task's data set."""
+    return _read_checkpoint(path, task) if bundle_folder(path).is_file() else _read_bundle(path)
 
-    Words, styles and wordings are matched by name.
-    """
-    old = _read_bundle(path) if Path(path).is_dir() else _read_checkpoint(path, task)
+
+@torch.no_grad()
+def start_from_model(model: nn.Module, part: str, old: Trained, task: Any) -> None:
+    """Copy one network. Words, styles and wordings are matched by name."""
     network = getattr(model, part)
     fresh = network.state_dict()
     weights = {
@@ -77,28 +81,26 @@ def start_from_model(model: nn.Module, part: str, path: str, task: Any) -> None:
         rows["prior"] = rows["styles.weight"]
     for name, names in rows.items():
         weights[name] = matched(fresh[name], weights[name], *names)
-    load_weights(network, weights, path)
+    load_weights(network, weights, old.path)
 
 
-def _read_checkpoint(path: str, task: Any) -> _Trained:
+def _read_checkpoint(path: str, task: Any) -> Trained:
     state = torch.load(path, map_location="cpu", weights_only=True)
     record = state["task_state"]
     task.check_record(record, path)
     if "inventory" not in record:
         raise StyleEQError(f"{path} is not a styleeq_slot; give a checkpoint or a bundle of one")
-    words = task.dictionary.symbols[: record["vocabulary_size"]]
-    return _Trained(
-        state["model"], words, record["styles"], Inventory.from_json(json.loads(record["inventory"]))
+    vocabulary = task.recorded_vocabulary(record)
+    inventory = Inventory.from_json(json.loads(record["inventory"]))
+    return Trained(
+        path, state["model"], vocabulary.words, sorted(vocabulary.common), record["styles"], inventory
     )
 
 
-def _read_bundle(path: str) -> _Trained:
-    from fairseq_styleeq.export.slot import model_name  # it imports the model
-
-    bundle = open_bundle(path, "styleeq_slot")
-    return _Trained(
-        {model_name(name): weight for name, weight in bundle_weights(bundle).items()},
-        bundle.json("vocabulary")["words"],
-        [style["name"] for style in bundle.manifest["styles"]],
-        Inventory.from_json(bundle.json("wordings")),
-    )
+def _read_bundle(path: str) -> Trained:
+    with opened_bundle(path, "styleeq_slot") as bundle:
+        weights = {model_name(name): weight for name, weight in bundle_weights(bundle).items()}
+        vocabulary, inventory = bundle.json("vocabulary"), Inventory.from_json(bundle.json("wordings"))
+        return Trained(
+            path, weights, vocabulary["words"], vocabulary["common"].split(), bundle.styles, inventory
+        )

@@ -7,23 +7,13 @@ from torch import Tensor, nn
 
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.models.graph_weights import read_weights
 
 Names = Sequence[Hashable]
 
 
-def open_bundle(path: str, architecture: str) -> Bundle:
-    bundle = Bundle.open(path)
-    if bundle.manifest["architecture"] != architecture:
-        raise StyleEQError(
-            f"{path} is a bundle of {bundle.manifest['architecture']}; give one of {architecture}"
-        )
-    return bundle
-
-
 def bundle_weights(bundle: Bundle) -> dict[str, Tensor]:
     """The weights in its graphs. They were rounded to int8, which the first updates make up for."""
-    from fairseq_styleeq.export.graph import read_weights  # training needs onnx for nothing else
-
     return {name: torch.from_numpy(array) for name, array in read_weights(bundle).items()}
 
 
@@ -36,6 +26,13 @@ def matched(fresh: Tensor, old: Tensor, names: Names, old_names: Names, *, dim: 
     if kept.shape != fresh.index_select(dim, rows).shape:
         return old  # `load_weights` refuses it
     return fresh.index_copy(dim, rows, kept)
+
+
+def grown(fresh: Tensor, old: Tensor, *, dim: int = 0) -> Tensor:
+    """`old`, followed along `dim` by the slices that only `fresh` has."""
+    if old.size(dim) >= fresh.size(dim):
+        return old
+    return matched(fresh.to(old), old, range(fresh.size(dim)), range(old.size(dim)), dim=dim)
 
 
 def load_weights(network: nn.Module, weights: Mapping[str, Tensor], path: str) -> None:

@@ -8,14 +8,14 @@ import fairseq_styleeq.plugin  # noqa: F401
 
 # isort: split
 import numpy as np
-import torch
 from fairseq import checkpoint_utils
 
-from fairseq_styleeq.controls.vocabulary import PAD
+from fairseq_styleeq.batching import batched
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.tasks.styleeq import StyleEQTask
 from fairseq_styleeq.tasks.styleeq.decoder import Wish
+from fairseq_styleeq.tasks.styleeq.scoring import log_likelihoods
 
 _BATCH = 64
 
@@ -59,19 +59,12 @@ class CheckpointDecoder:
             rows, [self.task.wish(style, {})] * len(rows), enforce=enforce, beam=beam, siblings=n
         )
 
-    @torch.no_grad()
     def perplexity(self, rows: Sequence[Row]) -> float:
         """Per token, the end included. `styleeq_slot` is sure of content words but for their place."""
         sentences = self.task.from_rows(rows)
-        total = 0.0
-        for chunk in _by_length(sentences.lengths):
-            batch = sentences.select(chunk)
-            output = self.model(**batch.batch())
-            target, actions = batch.targets()
-            targets = self.model.get_targets({"target": target, "target_actions": actions}, output)
-            scores = self.model.get_normalized_probs(output, log_probs=True).gather(2, targets[..., None])
-            total -= float(scores[targets != PAD].sum())
-        return math.exp(total / (sentences.lengths + 1).sum())
+        batches = map(sentences.select, _by_length(sentences.lengths))
+        total = sum(float(log_likelihoods(self.model, batch).sum()) for batch in batches)
+        return math.exp(-total / (sentences.lengths + 1).sum())
 
     def _decode(self, rows: Sequence[Row], wishes: Sequence[Wish], **options: int) -> list[Ranked]:
         sentences = self.task.from_rows(rows)
@@ -85,5 +78,4 @@ class CheckpointDecoder:
 
 
 def _by_length(lengths: np.ndarray) -> list[np.ndarray]:
-    order = np.argsort(lengths, kind="stable")
-    return [order[start : start + _BATCH] for start in range(0, len(order), _BATCH)]
+    return [np.array(rows) for rows in batched(np.argsort(lengths, kind="stable"), _BATCH)]

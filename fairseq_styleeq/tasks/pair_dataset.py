@@ -14,7 +14,7 @@ from fairseq_styleeq.search.beam import Ints
 from fairseq_styleeq.search.vocabulary import END, PAD
 from fairseq_styleeq.tasks.pair_noise import PairNoise
 
-#: A pair is its two line numbers and the index of its two styles. The pairs layout does not say the source's.
+#: A pair is its two line numbers and the index of its two styles. The source's may be `MISSING`.
 PAIR = np.dtype(
     [("source", np.int64), ("target", np.int64), ("source_style", np.int64), ("target_style", np.int64)]
 )
@@ -47,6 +47,27 @@ def sample_pairs(
         sources = (odds[rows] / random.exponential(size=odds[rows].shape)).argmax(axis=1)
         parts.append(make_pairs(table[rows, sources], table[rows, target], sources, target))
     return np.concatenate(parts)
+
+
+def choose_pairs(
+    pairs: Pairs, weights: Mapping[tuple[int, int], float], size: int, seed: Sequence[int]
+) -> Pairs:
+    """Those of `pairs` whose direction has a weight: all in their order, or about `size` drawn by weight."""
+    places = {
+        (source, target): np.flatnonzero(
+            (pairs["source_style"] == source) & (pairs["target_style"] == target)
+        )
+        for source, target in weights
+    }
+    if size:
+        random = np.random.default_rng(seed)
+        total = sum(weights[direction] for direction, own in places.items() if len(own))
+        places |= {
+            direction: np.resize(random.permutation(own), round(size * weights[direction] / total))
+            for direction, own in places.items()
+            if len(own)
+        }
+    return pairs[np.sort(np.concatenate(list(places.values())))]
 
 
 def make_pairs(source: Ints, target: Ints, source_style: Ints | int, target_style: Ints | int) -> Pairs:

@@ -12,8 +12,9 @@ import os
 import shutil
 import sys
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from fairseq_styleeq.files import replacing
 
@@ -67,9 +68,16 @@ def _restore(target: Path, candidates: list[_Saved]) -> None:
             shutil.copyfile(newest.path, draft)
 
 
-def main() -> None:
+def _training_command() -> Callable[[], None]:
+    """With the plugin registered, for --user-dir skips a package that is already imported."""
     from fairseq_cli.train import cli_main
 
+    importlib.import_module("fairseq_styleeq.plugin")
+    return cast(Callable[[], None], cli_main)
+
+
+def main() -> None:
+    train = _training_command()
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--save-dir", type=Path, default=Path("checkpoints"))
     parser.add_argument("--user-dir")
@@ -79,9 +87,10 @@ def main() -> None:
     # Under torchrun or Slurm the other ranks wait for the first, which sends them the checkpoint.
     if os.environ.get("RANK", os.environ.get("SLURM_PROCID", "0")) == "0":
         repair_checkpoints(args.save_dir)
-    importlib.import_module("fairseq_styleeq.plugin")  # --user-dir skips a package that is already imported
-    cli_main()
+    train()
 
 
 if __name__ == "__main__":
     main()
+elif __name__ == "__mp_main__":  # a rank that fairseq spawned, which starts afresh and skips `main`
+    _training_command()

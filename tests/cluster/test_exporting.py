@@ -1,8 +1,9 @@
-"""`styleeq export`: averaging, the recorded command, and checkpoints that cannot be trusted."""
+"""`styleeq export`: averaging, the recorded config, and checkpoints that cannot be trusted."""
 
-import shlex
+import json
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,10 @@ import torch
 from fairseq_styleeq.cli.main import main
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.export.checkpoints import load_checkpoints, read_checkpoint
-from fairseq_styleeq.export.command import training_command
-from fairseq_styleeq.export.graph import read_weights
+from fairseq_styleeq.export.config import training_config
+from fairseq_styleeq.models.graph_weights import read_weights
 from tests.cluster.runs import assert_same_weights
-from tests.stock import run_fairseq
+from tests.stock import USER_DIR
 
 
 @pytest.fixture
@@ -53,10 +54,21 @@ def test_a_fresh_process_exports_the_mean(reference, tmp_path):
     assert str(reference.parent) not in (tmp_path / "manifest.json").read_text()
 
 
-def test_the_recorded_command_trains_the_same_model(data, reference, state, tmp_path):
-    words = shlex.split(training_command(state["cfg"]))
-    assert words[:4] == ["fairseq-train", "DATA", "--user-dir", "$(styleeq user-dir)"]
-    run_fairseq("train", data, *words[4:], save_dir=tmp_path)
+def test_hydra_trains_the_same_model_from_the_recorded_config_without_a_warning(
+    data, reference, state, tmp_path
+):
+    config = training_config(state["cfg"])
+    config["common"]["user_dir"], config["task"]["data"] = str(USER_DIR), str(data)
+    config["checkpoint"]["save_dir"] = str(tmp_path)
+    (tmp_path / "recorded.yaml").write_text(json.dumps(config))
+    command = [
+        f"{sysconfig.get_path('scripts')}/fairseq-hydra-train",
+        f"--config-dir={tmp_path}",
+        "--config-name=recorded",
+    ]
+    result = subprocess.run([*command, f"hydra.run.dir={tmp_path}"], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert "Warning:" not in result.stderr
     assert_same_weights(tmp_path / "checkpoint_last.pt", reference / "checkpoint_last.pt")
 
 
@@ -67,7 +79,7 @@ def test_files_that_a_checkpoint_names_are_not_read_or_recorded(state, tmp_path)
     torch.save(state, tmp_path / "given.pt")
     loaded = load_checkpoints([tmp_path / "given.pt"])
     assert (loaded.cfg.task.wordings, loaded.cfg.model.word_vectors) == (None, None)
-    assert "--word-vectors private.txt" in training_command(loaded.recorded)
+    assert training_config(loaded.recorded)["model"]["word_vectors"] == "private.txt"
 
 
 def test_pickled_code_is_refused_and_not_run(state, refusal, tmp_path):
@@ -82,7 +94,7 @@ def test_pickled_code_is_refused_and_not_run(state, refusal, tmp_path):
 @pytest.mark.parametrize(
     ("group", "key", "value", "message"),
     [
-        ("model", "_name", "wav2vec2", "only styleeq_slot and styleeq_copy can be exported"),
+        ("model", "_name", "wav2vec2", "only styleeq_slot, styleeq_copy, styleeq_bart can be exported"),
         ("model", "_name", "styleeq_gru", "decode it with fairseq-generate"),
         ("task", "_name", "translation", "can be exported"),
         ("task", "target_style", "${oc.env:STYLE}", "interpolation"),

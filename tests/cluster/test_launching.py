@@ -46,6 +46,21 @@ def test_two_ranks_share_the_batches_and_resume(data, reference, tmp_path):
     assert updates(tmp_path / "checkpoint_last.pt") == 2 * updates(tmp_path / "checkpoint1.pt")
 
 
+def test_the_ranks_that_fairseq_spawns_find_the_plugin(data, tmp_path):
+    program = """
+import runpy, torch
+torch.cuda.device_count = lambda: 2  # fairseq spawns a rank for each GPU
+runpy.run_module("fairseq_styleeq.tasks.resume", run_name="__main__", alter_sys=True)
+"""
+    distributed = {"distributed_world_size": 2, "distributed_backend": "gloo", "ddp_backend": "legacy_ddp"}
+    distributed |= {"distributed_init_method": (tmp_path / "meeting").as_uri(), "disable_validation": True}
+    log = run(
+        sys.executable, "-c", program, data, *flags(save_dir=tmp_path, max_update=2, **TRAINING | distributed)
+    )
+    assert "training on 2 devices" in log
+    assert updates(tmp_path / "checkpoint_last.pt") == 2
+
+
 def test_spawned_workers_with_the_plugin_not_installed(data, reference, tmp_path):
     # A path in a .pth file shares the libraries but not their own .pth files, so not the editable package.
     venv.create(tmp_path / "venv", symlinks=True)
@@ -112,8 +127,33 @@ def test_validate_gives_the_score_that_training_saw(data, reference):
     assert float(scores["valid_bleu"]) == read_checkpoint(checkpoint)["extra_state"]["val_loss"]
 
 
+def test_muon_keeps_tables_on_adam_under_fp16(data, tmp_path):
+    sizes = {"encoder_embed_dim": 32, "decoder_hidden_size": 32}  # narrower matrices are all Adam's
+    train(
+        data,
+        tmp_path,
+        optimizer="muon",
+        fp16=True,
+        fp16_init_scale=1,
+        max_update=1,
+        disable_validation=True,
+        **sizes,
+    )
+    moments = read_checkpoint(tmp_path / "checkpoint_last.pt")["last_optimizer_state"]["state"].values()
+    on_adam = {tuple(each["mean"].shape): "square" in each for each in moments}
+    weights = read_checkpoint(tmp_path / "checkpoint_last.pt")["model"]
+    assert on_adam[weights["filler.tokens.table.weight"].shape]
+    assert not on_adam[weights["filler.hidden.weight"].shape]
+
+
+def test_bf16_is_refused_for_autocast_and_hydra_does_not_warn(data, tmp_path):
+    result = train(data, tmp_path, bf16=True, check=False)
+    assert result.stderr.splitlines()[-1].endswith("give --autocast")
+    assert "hydra" not in result.stderr.lower()
+
+
 @pytest.mark.gpu
-@pytest.mark.parametrize("precision", [{}, {"fp16": True}, {"bf16": True}], ids=["fp32", "fp16", "bf16"])
+@pytest.mark.parametrize("precision", [{}, {"fp16": True}, {"autocast": True}], ids=["fp32", "fp16", "bf16"])
 def test_training_and_decoding_on_cuda(data, outputs, tmp_path, precision):
     train(data, tmp_path, cpu=False, distributed_world_size=1, **precision)
     decoded = generate(data, tmp_path / "checkpoint_last.pt", cpu=False, fp16=precision.get("fp16"))

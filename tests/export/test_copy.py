@@ -4,7 +4,7 @@ import torch
 
 from fairseq_styleeq.engines.copy.space import CopySpace
 from fairseq_styleeq.export.checkpoints import load_checkpoints
-from fairseq_styleeq.export.graph import read_weights
+from fairseq_styleeq.models.graph_weights import read_weights
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.search.vocabulary import END
 from tests.toy_bible import toy_bible
@@ -19,10 +19,10 @@ def test_the_graphs_score_a_target_as_the_checkpoint_does(tmp_path_factory, quan
     source, target = (vocabulary.lookup(vocabulary.subwords.encode(text)) for text in texts)
     tagged = torch.tensor([[len(vocabulary) + 1, *source, END]])
     with torch.no_grad():
-        prediction, _ = loaded.model(tagged, torch.tensor([tagged.size(1)]), torch.tensor([[END, *target]]))
-        expected = (
-            loaded.model.log_probabilities(prediction, loaded.model.split_tags(tagged)[0])[0].exp().numpy()
+        prediction, _, pieces = loaded.model(
+            tagged, torch.tensor([tagged.size(1)]), torch.tensor([[END, *target]])
         )
+        expected = loaded.model.log_probabilities(prediction, pieces)[0].exp().numpy()
 
     zeros = np.zeros((32, 1), np.float32)
     style = {"vector": bundle.arrays("styles")["vector1"], "down": zeros, "up": zeros.T}

@@ -8,8 +8,9 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from fairseq_styleeq.engines.bundle import start_session
 from fairseq_styleeq.export import write_bundle
 from fairseq_styleeq.export.calibration import measure_input_ranges
-from fairseq_styleeq.export.graph import Graph, read_weights
+from fairseq_styleeq.export.graph import Graph
 from fairseq_styleeq.export.lstm import lstm, lstm_step
+from fairseq_styleeq.models.graph_weights import read_weights
 
 TOKENS = np.random.default_rng(0).integers(0, 50, (6, 7))
 LENGTHS = np.array([7, 3, 1, 5, 7, 2])
@@ -106,7 +107,7 @@ def test_lstm_step_equals_torch(quantize, tolerance):
 @pytest.mark.parametrize(("quantize", "tolerance"), [(False, 0), (True, 1 / 127)])
 def test_weights_come_back_and_export_again_to_the_same_bytes(model, tmp_path, quantize, tolerance):
     content = build(model, quantize=quantize)
-    manifest = {"architecture": "tagger", "styles": [{"name": "plain"}]}
+    manifest = {"architecture": "tagger", "modes": ["free"], "requests": [], "styles": [{"name": "plain"}]}
     weights = read_weights(write_bundle(tmp_path / "bundle", manifest, {"tagger.onnx": content}))
     assert weights.keys() == arrays(model).keys()
     for name, original in arrays(model).items():

@@ -45,6 +45,23 @@ def test_interactive_takes_prompts_or_sentences(toy, line, options):
     assert printed(run_fairseq("interactive", toy.data(), stdin=line, **options).stdout) == [OLD]
 
 
+def test_interactive_meets_constraints_and_outlives_bad_lines(toy):
+    lines = [
+        "",
+        SOURCE,
+        f"new 3: {SOURCE}",
+        f"old 9: {SOURCE}",
+        f"old 3: {SOURCE * 20}",
+        f"old 3: {SOURCE}\tBoaz",
+    ]
+    options = {"task": "style_rewriting", "path": toy.checkpoint(), "cpu": True, "constraints": True}
+    *skipped, output = printed(
+        run_fairseq("interactive", toy.data(), stdin="\n".join(lines), **options).stdout
+    )
+    assert skipped == [""] * 5
+    assert "Boaz" in output
+
+
 def test_the_bundle_writes_what_the_checkpoint_does(toy):
     rewriter, old = Rewriter(toy.bundle().directory), pairs(range(610, 620))[::2]
     rewrites = rewriter.rewrite([pair.source for pair in old], to="old", strength=0.75)

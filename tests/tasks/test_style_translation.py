@@ -10,6 +10,7 @@ import fairseq_styleeq.plugin  # noqa: F401
 from fairseq_styleeq.corpora.bible import verse_pairs
 from fairseq_styleeq.corpora.bible_recipe import prepare_bible
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.models.copy import CopyConfig, CopyModel
 from fairseq_styleeq.search.vocabulary import PieceVocabulary
 from fairseq_styleeq.tasks.pair_dataset import sample_pairs
 from fairseq_styleeq.tasks.pair_noise import PairNoise
@@ -56,6 +57,49 @@ def test_interactive_takes_a_tag_or_a_default_style_and_an_ensemble(toy):
         0: "Abel hath given the oil unto thee.",
         1: "Boaz has carried the salt and the corn to him.",
     }
+
+
+def test_interactive_meets_constraints_and_outlives_bad_lines(toy):
+    lines = [
+        "",
+        "<OLD>",
+        "<NEWER> Abel has it.",
+        "No tag.",
+        "<OLD> Abel has given the oil to you.\tunto Boaz.",
+    ]
+    options = {"constraints": True, "buffer_size": 5, "batch_size": 5}
+    *skipped, output = decode(
+        "interactive", toy.data(), toy.checkpoint(), stdin="\n".join(lines), **options
+    ).values()
+    assert skipped == [""] * 4
+    assert "unto Boaz." in output and "<unk>" not in output
+
+
+def test_directions_choose_among_the_stored_pairs(toy, tmp_path):
+    prepare_bible(toy.versions, tmp_path, layout="pairs", merges=200)
+
+    def pairs(**options):
+        config = StyleTranslationConfig(
+            data=str(tmp_path / "bin"), num_shards=1, shard_id=0, seed=1, **options
+        )
+        task = StyleTranslationTask.setup_task(config)
+        task.load_dataset("test")
+        return [
+            tuple(
+                join_pieces(task.dictionary[piece] for piece in side)
+                for side in (pair.source[1:-1], pair.target[:-1])
+            )
+            for pair in task.dataset("test")
+        ]
+
+    expected = list(verse_pairs(toy.versions["plain"], toy.versions["old"], "test"))
+    assert pairs(directions="plain:old") == expected
+    drawn = pairs(directions="plain:old=3,old:new", valid_pairs=8)
+    assert (len(drawn), sum(pair in expected for pair in drawn)) == (8, 6)
+    (tmp_path / "bin" / "test.sources.npy").unlink()  # as release 0.1.0 wrote it
+    assert len(pairs()) == 6 * len(expected)
+    with pytest.raises(StyleEQError, match="does not record the styles of its sources"):
+        pairs(directions="plain:old")
 
 
 def test_bible_lstm_learns_from_the_papers_layout(toy, tmp_path):
@@ -127,3 +171,9 @@ def test_training_goes_on_from_a_bundle_whose_styles_and_pieces_are_in_another_o
     )
     with pytest.raises(AssertionError, match="is not a model of this size"):
         train(data, tmp_path / "wide", updates=1, **options)
+
+
+def test_a_start_that_would_lose_most_pieces_of_its_bundle_is_refused(toy):
+    task = StyleTranslationTask.setup_task(StyleTranslationConfig(data=str(toy.data())))
+    with pytest.raises(StyleEQError, match="pieces; prepare it with --vocabulary-from"):
+        CopyModel.build_model(CopyConfig(start_from="bible"), task)

@@ -14,7 +14,7 @@ from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.corpora.rows import read_rows
 from fairseq_styleeq.corpora.toy import prepare_toy
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.export.graph import read_weights
+from fairseq_styleeq.models.graph_weights import read_weights
 from fairseq_styleeq.text.tokens import words
 from tests.stock import USER_DIR, hypotheses, run_fairseq
 
@@ -145,6 +145,26 @@ def test_interactive_takes_a_style_counts_and_unknown_words(data, trained):
     assert "cannot have the counts that were set for: third_person" in result.stderr
 
 
+def test_the_n_best_of_a_transfer_are_distinct(data, trained):
+    options = {"target_style": "ornate", "siblings": 4, "nbest": 2, "held_out_sentences": 20}
+    lines = generate(data, trained("styleeq_slot"), **options).stdout.splitlines()
+    outputs = [tuple(line.split("\t")[::2]) for line in lines if line.startswith("H-")]
+    assert len(set(outputs)) == len(outputs) >= 20
+
+
+@pytest.mark.parametrize("options", [{}, {"target_style": "ornate", "siblings": 1}])
+def test_interactive_writes_what_generate_does_and_outlives_bad_lines(data, trained, options):
+    expected = hypotheses(generate(data, trained("styleeq_slot"), held_out_sentences=30, **options).stdout)
+    rows = list(read_rows(data.with_name("test.jsonl")))
+    bad = ["", "A fox. ||| style=gothic", "A fox. ||| commas", "||| style=plain"]
+    lines = "\n".join([*bad, *(rows[row]["text"] for row in expected)])
+    result = generate(
+        data, trained("styleeq_slot"), "interactive", stdin=lines, buffer_size=8, batch_size=8, **options
+    )
+    assert list(hypotheses(result.stdout).values()) == [""] * len(bad) + list(expected.values())
+    assert result.stderr.count("no output for the line") == 3
+
+
 def test_an_unknown_style_gets_the_known_ones(data, trained):
     result = generate(data, trained("styleeq_slot"), target_style="gothic", check=False)
     assert result.returncode and "choose from: ornate, plain" in result.stderr
@@ -237,3 +257,11 @@ def test_a_bundle_of_another_corpus_lends_its_words_by_name(data, tmp_path):
     for name in ("filler.tokens.table.weight", "chooser.tokens.table.weight"):
         assert np.array_equal(weights[name][row], old[name][bundle.json("vocabulary")["words"].index("upon")])
         assert np.array_equal(weights[name][-1], old[name][-1])
+
+    assert main(["export", str(checkpoint), "--out", str(tmp_path / "tuned")]) == 0
+    tuned = Bundle.open(tmp_path / "tuned")
+    before, after = (each.json("vocabulary") for each in (bundle, tuned))
+    assert set(after["words"]) >= set(before["words"])
+    assert set(after["common"].split()) >= set(before["common"].split())
+    row, old_row = (each["words"].index("castle") for each in (after, before))
+    assert np.array_equal(read_weights(tuned)[name][row], old[name][old_row])

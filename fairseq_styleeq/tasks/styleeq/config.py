@@ -3,17 +3,16 @@
 # fairseq cannot make a flag from `str | None`.
 # ruff: noqa: UP045
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Optional
 
-from fairseq.dataclass import FairseqDataclass
 from omegaconf import II, MISSING
 
 from fairseq_styleeq.models.options import option
+from fairseq_styleeq.tasks.base import TaskConfig
 
 
 @dataclass
-class StyleEQConfig(FairseqDataclass):
+class StyleEQConfig(TaskConfig):
     data: str = option(MISSING, "the bin folder of `styleeq prepare`, after fairseq-preprocess")
 
     vocabulary_size: int = option(18000, "the commonest words that get an embedding; the rest are copied")
@@ -22,7 +21,6 @@ class StyleEQConfig(FairseqDataclass):
         None, "styleeq_slot: files of further interchangeable wordings, between commas"
     )
     only_styles: bool = option(False, "styleeq_slot: train the styles' own vectors and nothing else")
-    autocast: bool = option(False, "compute training steps in bfloat16; fast on CPUs with avx512_bf16")
     eval_bleu: bool = option(
         False, "log the BLEU of reconstruction; on by itself with --best-checkpoint-metric bleu"
     )
@@ -42,16 +40,3 @@ class StyleEQConfig(FairseqDataclass):
     num_shards: int = II("dataset.num_shards")
     shard_id: int = II("dataset.shard_id")
     best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
-    save_dir: str = II("checkpoint.save_dir")
-    restore_file: str = II("checkpoint.restore_file")
-    finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")
-
-
-def resumed_checkpoint(cfg: StyleEQConfig) -> Path | None:
-    """The checkpoint that fairseq-train is going to load, if any."""
-    last = (
-        Path(cfg.save_dir, cfg.restore_file)
-        if cfg.restore_file == "checkpoint_last.pt"
-        else Path(cfg.restore_file)
-    )
-    return next((path for path in (last, Path(cfg.finetune_from_model or last)) if path.is_file()), None)

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from fairseq import utils
 
+from fairseq_styleeq.batching import batched
 from fairseq_styleeq.controls.counting import count_words, resolve_settings, unmet_settings
 from fairseq_styleeq.controls.siblings import Siblings, sentence_seed, shape_of
 from fairseq_styleeq.controls.vocabulary import EOS, UNK, Vocabulary
@@ -66,7 +67,10 @@ class Decoder:
 
     @torch.no_grad()
     def decode(self, sentences: Sentences, wishes: Sequence[Wish]) -> list[list[Decoded]]:
-        """Each sentence's outputs, best first: its beam, or the best output for each of its siblings."""
+        """Each sentence's outputs, best first: its beam, or the best output for each of its siblings.
+
+        With `n_best` above one, they are the distinct outputs of all its beams.
+        """
         owners, styles, counts, requests = [], [], [], []
         for row, wish in enumerate(wishes):
             source = {name: int(n) for name, n in zip(NAMES, sentences.counts[row], strict=True) if n != AUTO}
@@ -80,16 +84,17 @@ class Decoder:
         )
 
         size = max(_MOST_HYPOTHESES // self.beam, 1)
-        chunks = np.split(np.arange(len(owners)), range(size, len(owners), size))
+        chunks = map(np.array, batched(range(len(owners)), size))
         beams = [beam for chunk in chunks for beam in self._search(variants.select(chunk))]
         found: list[list[Decoded]] = [[] for _ in wishes]
         for owner, beam in zip(owners, beams, strict=True):
             asked = [name for name in wishes[owner].settings if name in _WORD_NAMES]
-            for one in beam[: 1 if self._uses_siblings(wishes[owner]) else None]:
+            for one in beam[: 1 if self._uses_siblings(wishes[owner]) and self.n_best == 1 else None]:
                 found[owner].append(
                     one._replace(unmet=unmet_settings(asked, requests[owner], count_words(one.norms)))
                 )
-        return [sorted(each, key=lambda one: -one.score) for each in found]
+        ranked = [sorted(each, key=lambda one: -one.score) for each in found]
+        return ranked if self.n_best == 1 else [_distinct(each) for each in ranked]
 
     def _uses_siblings(self, wish: Wish) -> bool:
         return wish.style is not None and self.siblings > 0 and self.models[0].reads_counts
@@ -141,6 +146,13 @@ class Decoder:
         unknown = (norm for norm in content if self.vocabulary.features(norm, norm)[0] == UNK)
         symbols = self.vocabulary.words
         return [next(unknown, symbols[UNK]) if word == UNK else symbols[word] for word in words]
+
+
+def _distinct(outputs: Sequence[Decoded]) -> list[Decoded]:
+    firsts: dict[tuple[str, ...], Decoded] = {}
+    for one in outputs:
+        firsts.setdefault(tuple(one.norms), one)
+    return list(firsts.values())
 
 
 def _ensemble(steppers: list[Stepper]) -> Stepper:

@@ -13,6 +13,7 @@ from fairseq.dataclass.configs import GenerationConfig
 from torch import Tensor
 
 from fairseq_styleeq.errors import StyleEQError
+from fairseq_styleeq.tasks.base import Hypotheses, hypothesis
 from fairseq_styleeq.tasks.styleeq.decoder import Decoded
 
 _SUPPORTED = {
@@ -40,18 +41,5 @@ def encode(norms: Sequence[str], dictionary: Dictionary) -> Tensor:
     return torch.tensor([*(dictionary.add_symbol(norm, n=0) for norm in norms), dictionary.eos()])
 
 
-def to_hypotheses(outputs: Sequence[Sequence[Decoded]], dictionary: Dictionary) -> list[list[dict[str, Any]]]:
-    """Outputs as fairseq prints them. No score is kept by position, so the P- line has just the one."""
-    return [
-        [
-            {
-                "tokens": encode(one.norms, dictionary),
-                "score": one.score,
-                "positional_scores": torch.tensor([one.score]),
-                "alignment": None,
-                "attention": None,
-            }
-            for one in each
-        ]
-        for each in outputs
-    ]
+def to_hypotheses(outputs: Sequence[Sequence[Decoded]], dictionary: Dictionary) -> Hypotheses:
+    return [[hypothesis(encode(one.norms, dictionary), one.score) for one in each] for each in outputs]

@@ -56,7 +56,8 @@ class Sentences:
             ],
             np.int32,
         ).reshape(-1, FEATURES)[sidecar.spellings]
-        features[:, 0] = np.where(words < len(vocabulary.words), words, UNK)
+        embedded = {word: row for row, word in enumerate(vocabulary.words)}
+        features[:, 0] = np.array([embedded.get(norm, UNK) for norm in norm_table])[norm_ids]
         ids = {symbol: index for index, symbol in enumerate(symbols)}
         lengths = sidecar.lengths.astype(np.intp)
         starts = np.cumsum(lengths) - lengths

@@ -1,9 +1,8 @@
 """The task `styleeq`: rebuild a sentence from its content and its counts (Gero et al. 2019, section 3.2)."""
 
-import hashlib
 import json
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,10 +10,9 @@ from typing import Any
 import numpy as np
 import torch
 from fairseq.data import Dictionary, LanguagePairDataset
-from fairseq.tasks import FairseqTask, register_task
+from fairseq.tasks import register_task
 from torch import Tensor
 
-from fairseq_styleeq.controls.annotators import find_annotator, load_annotator
 from fairseq_styleeq.controls.counting import parse_settings
 from fairseq_styleeq.controls.siblings import SHAPE_OF_TAG, Siblings
 from fairseq_styleeq.controls.vocabulary import UNK, Vocabulary
@@ -22,15 +20,17 @@ from fairseq_styleeq.controls.wordings import Inventory, shipped_files
 from fairseq_styleeq.controls.wordlists import describe_controls
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.corpora.sidecar import Sidecar
-from fairseq_styleeq.corpora.splits import SOURCE, TARGET, Corpus
+from fairseq_styleeq.corpora.splits import SOURCE, TARGET, Corpus, read_lent_siblings
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 from fairseq_styleeq.models.controlled import ControlledModel, Output
 from fairseq_styleeq.search.beam import Floats, Ints
+from fairseq_styleeq.tasks.base import Hypotheses, Loss, PluginTask, fingerprint
 from fairseq_styleeq.tasks.styleeq import metrics, printing
-from fairseq_styleeq.tasks.styleeq.config import StyleEQConfig, resumed_checkpoint
+from fairseq_styleeq.tasks.styleeq.config import StyleEQConfig
 from fairseq_styleeq.tasks.styleeq.dataset import SentenceDataset, read_split
 from fairseq_styleeq.tasks.styleeq.decoder import Decoder, Wish
-from fairseq_styleeq.tasks.styleeq.lines import annotate_line, parse_line
+from fairseq_styleeq.tasks.styleeq.lines import annotate_line, annotator_like, parse_line
+from fairseq_styleeq.tasks.styleeq.scoring import in_likeliest_styles
 from fairseq_styleeq.tasks.styleeq.sentences import Batch, Sentences
 from fairseq_styleeq.tasks.styleeq.wordings import SlotTable, wording_prior
 from fairseq_styleeq.text.tokens import words
@@ -40,21 +40,18 @@ logger = logging.getLogger(__name__)
 FORMAT_VERSION = 1
 OBJECTIVES = ("gaps", "wordings")
 
-Loss = tuple[Tensor, int, dict[str, Any]]
-
 
 @register_task("styleeq", dataclass=StyleEQConfig)
-class StyleEQTask(FairseqTask):
+class StyleEQTask(PluginTask):
     cfg: StyleEQConfig
 
     def __init__(self, cfg: StyleEQConfig, dictionary: Dictionary, corpus: Corpus) -> None:
         super().__init__(cfg)
         self.dictionary = dictionary
         self.corpus = corpus
-        self.vocabulary = Vocabulary(dictionary.symbols[: cfg.vocabulary_size], corpus.common)
-        #: Whether the model comes from a checkpoint, rather than being built to be trained.
-        self.is_restoring = False
-        self._fingerprint = hashlib.sha256("\n".join(dictionary.symbols).encode()).hexdigest()
+        self._own_words = len(dictionary.symbols[: cfg.vocabulary_size])
+        self.vocabulary = Vocabulary(dictionary.symbols[: self._own_words], corpus.common)
+        self._fingerprint = fingerprint(dictionary.symbols)
         self._model: ControlledModel | None = None
         self._splits: dict[str, Sentences] = {}
         self._slots: dict[str, SlotTable] = {}
@@ -96,7 +93,9 @@ class StyleEQTask(FairseqTask):
         state = {
             "version": FORMAT_VERSION,
             "dictionary": self._fingerprint,
-            "vocabulary_size": len(self.vocabulary.words),
+            "vocabulary_size": self._own_words,
+            "borrowed_words": self.vocabulary.words[self._own_words :],
+            "borrowed_common": sorted(self.vocabulary.common.difference(self.corpus.common)),
             "styles": self.corpus.styles,
             "controls": describe_controls(),
             "annotator": self.corpus.annotator,
@@ -110,22 +109,30 @@ class StyleEQTask(FairseqTask):
             raise StyleEQError(f"{name} is not of the styleeq task, or is of a newer format; use another")
         ours = {
             "dictionary": self._fingerprint,
-            "styles": self.corpus.styles,
+            "styles": self.corpus.styles[: len(state["styles"]) if self.is_finetuning else None],
             "controls": describe_controls(),
         }
         for key, value in ours.items():
             if state[key] != value:
                 raise StyleEQError(
                     f"{name} does not match the {key} of {self.cfg.data}; "
-                    "give the data set that it was trained on"
+                    "give the data set that it was trained on, or prepare one with --vocabulary-from"
                 )
+
+    def recorded_vocabulary(self, state: Mapping[str, Any]) -> Vocabulary:
+        own = self.dictionary.symbols[: state["vocabulary_size"]]
+        common = [*self.corpus.common, *state.get("borrowed_common", ())]
+        return Vocabulary([*own, *state.get("borrowed_words", ())], common)
+
+    def borrow_words(self, words: Iterable[str], common: Iterable[str]) -> None:
+        """Add the words of a model to start from, so that it loses none that the data set lacks."""
+        known = dict.fromkeys([*self.vocabulary.words, *words])
+        self.vocabulary = Vocabulary(list(known), self.vocabulary.common.union(common))
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         """A checkpoint brings its own vocabulary size and inventory. This comes before its model is built."""
         self.check_record(state_dict)
-        self.vocabulary = Vocabulary(
-            self.dictionary.symbols[: state_dict["vocabulary_size"]], self.corpus.common
-        )
+        self._own_words, self.vocabulary = state_dict["vocabulary_size"], self.recorded_vocabulary(state_dict)
         if "inventory" in state_dict:
             self.inventory = Inventory.from_json(json.loads(state_dict["inventory"]))
 
@@ -150,7 +157,9 @@ class StyleEQTask(FairseqTask):
         return wording_prior(self.slots(self.cfg.train_subset).tally(len(self.corpus.styles)))
 
     def shapes(self, style: int) -> tuple[Ints, Ints]:
-        """The shapes and the counts of a style's training sentences."""
+        """The shapes and the counts of a style's training sentences, or else those that a bundle lent."""
+        if lent := read_lent_siblings(Path(self.cfg.data), self.corpus.styles[style]):
+            return lent
         train = self.sentences(self.cfg.train_subset)
         own = train.select(np.flatnonzero(train.styles == style))
         return np.column_stack(
@@ -186,36 +195,16 @@ class StyleEQTask(FairseqTask):
     # Training
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> ControlledModel:
-        self.is_restoring = from_checkpoint
-        # fairseq-train builds the model before it looks for a checkpoint, and never shows that to the task.
-        if not from_checkpoint and (resumed := resumed_checkpoint(self.cfg)):
-            state = torch.load(resumed, map_location="cpu", weights_only=True, mmap=True)
-            self.load_state_dict(state["task_state"])
         model = super().build_model(cfg, from_checkpoint)
         if not isinstance(model, ControlledModel):
             raise StyleEQError("the styleeq task needs --arch styleeq_slot, styleeq_gru or styleeq_genre_gru")
         self._model = model
         return model
 
-    def train_step(
-        self,
-        sample: Batch,
-        model: Any,
-        criterion: Any,
-        optimizer: Any,
-        update_num: int,
-        ignore_grad: bool = False,
-    ) -> Loss:
-        model.train()
-        with torch.autocast(sample["target"].device.type, torch.bfloat16, enabled=self.cfg.autocast):
-            loss, size, logs = self._loss(sample, model, criterion)
-        optimizer.backward(loss * 0 if ignore_grad else loss)
-        return loss, size, logs
-
     @torch.no_grad()
     def valid_step(self, sample: Batch, model: Any, criterion: Any) -> Loss:
         model.eval()
-        loss, size, logs = self._loss(sample, model, criterion)
+        loss, size, logs = self.loss(sample, model, criterion)
         if self.cfg.eval_bleu or self.cfg.best_checkpoint_metric == "bleu":
             sentences = self._sentences_of(sample)
             decoder = self.decoder([model], beam=self.cfg.eval_bleu_beam, max_len_a=3, max_len_b=10)
@@ -227,7 +216,7 @@ class StyleEQTask(FairseqTask):
         super().reduce_metrics(logging_outputs, criterion)
         metrics.reduce_logs(logging_outputs)
 
-    def _loss(self, sample: Batch, model: Any, criterion: Any) -> Loss:
+    def loss(self, sample: Batch, model: Any, criterion: Any) -> Loss:
         """The loss of any stock criterion, plus the model's further ones."""
         if "whole" in sample["net_input"] and not self.learns("gaps"):
             _, side = model(**sample["net_input"])
@@ -279,15 +268,15 @@ class StyleEQTask(FairseqTask):
             max_len_b=args.max_len_b,
         )
 
-    def inference_step(
-        self, generator: Decoder, models: Any, sample: Batch, **unused: Any
-    ) -> list[list[dict[str, Any]]]:
+    def generate(self, generator: Decoder, models: Any, sample: Batch, **unused: Any) -> Hypotheses:
         if "id" in sample:
             sentences = self._sentences_of(sample)
             wishes = [self._wish] * len(sentences)
         else:
             lines = [self.dictionary[int(ids[0])] for ids in sample["net_input"]["src_tokens"]]
-            sentences, wishes = self._read_lines(lines, generator)
+            typed = [self._read_line(line) for line in lines]
+            sentences, wishes = self.from_rows([row for row, _ in typed]), [wish for _, wish in typed]
+            sentences = in_likeliest_styles(models[0], sentences, len(self.corpus.styles))
         outputs = generator.decode(sentences, wishes)
         unmet = sorted({name for each in outputs for name in each[0].unmet})
         if unmet and generator.enforce and not self._warned:
@@ -295,10 +284,10 @@ class StyleEQTask(FairseqTask):
             self._warned = True
         return printing.to_hypotheses(outputs, self.dictionary)
 
-    def get_interactive_tokens_and_lengths(
-        self, lines: Sequence[str], encode_fn: Callable[[str], str]
-    ) -> tuple[list[Tensor], list[int]]:
-        return [printing.encode([line], self.dictionary) for line in lines], [2] * len(lines)
+    def encode_line(self, line: str) -> list[int]:
+        _, style, _ = parse_line(line)
+        self.wish(style, {})
+        return [self.dictionary.add_symbol(line, n=0)]
 
     def build_dataset_for_inference(
         self, src_tokens: list[Tensor], src_lengths: list[int], **unused: Any
@@ -308,14 +297,9 @@ class StyleEQTask(FairseqTask):
     def _sentences_of(self, sample: Batch) -> Sentences:
         return self._splits[sample["split"]].select(sample["id"].cpu().numpy())
 
-    def _read_lines(self, lines: Sequence[str], decoder: Decoder) -> tuple[Sentences, list[Wish]]:
-        texts, wishes = [], []
-        for text, style, settings in map(parse_line, lines):
-            texts.append(text or ".")
-            wishes.append(self.wish(style or self.cfg.target_style, {**self._wish.settings, **settings}))
-        needs_tags = decoder.models[0].reads_tags or (
-            decoder.siblings and any(w.style is not None for w in wishes)
-        )
-        back_end = "stanza" if self.corpus.annotator.startswith("stanza") else "spacy"
-        annotator = load_annotator(back_end) if needs_tags else find_annotator()
-        return self.from_rows([annotate_line(text, annotator) for text in texts]), wishes
+    def _read_line(self, line: str) -> tuple[Row, Wish]:
+        text, style, settings = parse_line(line)
+        wish = self.wish(style or self.cfg.target_style, {**self._wish.settings, **settings})
+        has_siblings = self.cfg.siblings > 0 and wish.style is not None
+        needs_tags = has_siblings or (self._model is not None and self._model.reads_tags)
+        return annotate_line(text, annotator_like(self.corpus.annotator, required=needs_tags)), wish
