@@ -52,7 +52,10 @@ def _restyle(sentences: Sequence[Progress], engine: Engine, request: Request) ->
                 if len(outputs) == request.n_best:
                     break
     for sentence, outputs in zip(sentences, found, strict=True):
-        sentence.outputs = list(outputs.values()) or sentence.outputs
+        if outputs:
+            sentence.outputs = list(outputs.values())
+        elif not sentence.refusal:  # the engine would not even try
+            sentence.refusal = "doubt"
     add_counts(
         [output for sentence in sentences if sentence.goals for output in sentence.outputs], request.controls
     )

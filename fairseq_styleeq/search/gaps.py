@@ -1,8 +1,7 @@
 """The search of `styleeq_slot`: walk through a frame of tokens, and spend a budget in its gaps.
 
 One search serves every request. A frame of content alone is the paper's task. With its pronouns left in, they
-are kept in place. A whole sentence and a budget of one conjunction is a slider moved, and with no budget it
-is scored.
+are kept in place. A whole sentence with no budget is scored.
 """
 
 from collections.abc import Sequence

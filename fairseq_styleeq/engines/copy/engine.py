@@ -96,12 +96,20 @@ class CopyEngine:
         return [partial(self._propose, request=request, caution=caution) for caution in _RETRY_COSTS]
 
     def _propose(self, briefs: Sequence[Brief], request: Request, caution: float) -> list[list[Candidate]]:
-        """`caution` is a further cost on every edit. A sentence may be of any length."""
+        """`caution` is a further cost on every edit. A sentence may be of any length.
+
+        The model garbles text that is unlike its corpus, so faithful mode leaves that alone.
+        """
         style = str(request.style)
         reader = VerseReader(self._vocabulary, self._known[style], keep_words=request.keep_words)
         jobs = [_plan(reader.read(brief.text), brief.counts, request) for brief in briefs]
+        if request.mode == "faithful" and style not in self._bundle.manifest.get("learned", ()):
+            jobs = [
+                each if self._known[style].can_read(plain_words(brief.text)) else []
+                for each, brief in zip(jobs, briefs, strict=True)
+            ]
         self._solve([job for each in jobs for job in each if job.verse.pieces], request, style, caution)
-        return [_joined(each, brief.counts) for each, brief in zip(jobs, briefs, strict=True)]
+        return [_joined(each, brief.counts) if each else [] for each, brief in zip(jobs, briefs, strict=True)]
 
     def _solve(self, jobs: Sequence[_Job], request: Request, style: str, caution: float) -> None:
         strength = self.settings["strength"] if request.strength is None else request.strength

@@ -31,6 +31,8 @@ _USUAL_SHARE = (
 )
 _SHORTEST_SHARE, _LONGEST_SHARE, _LENGTH_SLACK = 0.6, 1.6, 4
 _REPEATED_RUN = 4
+#: On the development books these leave six verses in seven readable, and one modern sentence in seven.
+_FAMILIAR_USES, _MOST_RARE_SHARE = 100, 0.1
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,16 @@ class KnownWords:
         """Whether the model has read `word`. A capital says nothing only where a clause may open."""
         forms = (word, word[0].lower() + word[1:]) if opens_clause else (word,)
         return any(form in self.counts or form in self.learned for form in forms)
+
+    def can_read(self, words: Sequence[str]) -> bool:
+        """Whether nearly all of a text's `words`, its names apart, were common in training."""
+        common = [word for at, word in enumerate(words) if word.islower() or not at]
+        rare = [
+            word
+            for word in common
+            if max(sum(self.counts.get(form, ())) for form in (word, word.lower())) < _FAMILIAR_USES
+        ]
+        return len(rare) <= _MOST_RARE_SHARE * len(common)
 
     def is_name(self, word: str) -> bool:
         """Whether `word` is one that the texts never write without its capital."""

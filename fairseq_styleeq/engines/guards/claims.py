@@ -18,6 +18,7 @@ _HALF_NEGATIONS = _terms(
     """nor neither lest unable impossible ignorant unaware unknown unwilling fail cease scarce lack devoid
     vain unnecessary needless insufficient absent absence refrain forbear unlikely beyond seldom rarely"""
 )
+_HALF_CONTRACTED = re.compile(r"\b(?:[Cc]a|[Ww]o) not\b")
 _UNLESS = _terms("unless")
 _FOR_UNLESS = _terms("unless except save")
 _IF = _terms("if")
@@ -38,7 +39,9 @@ _SEVERAL = re.compile(
 
 
 def changes_negation(source: Reading, output: Reading) -> bool:
-    """Whether a negation is lost, gained, or moved to another part of the sentence."""
+    """Whether a negation is lost, gained, misspelt, or moved to another part of the sentence."""
+    if _HALF_CONTRACTED.search(output.text) and not _HALF_CONTRACTED.search(source.text):
+        return True
     before, after = (_negated_places(each, source.term_set & output.term_set) for each in (source, output))
     if len(before) != len(after):
         fewer, more = (source, output) if len(before) < len(after) else (output, source)

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from fairseq_styleeq.engines.guards.terms import GRAMMAR, Reading
 from fairseq_styleeq.text.tokens import STOPS
 
-_PAIRED = frozenset("“”‘()[]{}«»")
+_PAIRED = frozenset("“”‘`()[]{}«»")
 _ENDING = re.compile(r"""([.!?…]|[,;:]|--|[—–]|)["'”’)\]\s]*$""")
 
 
@@ -19,9 +20,13 @@ def changes_pairs(source: Reading, output: Reading) -> bool:
 
 
 def _paired(reading: Reading) -> list[str]:
-    """A closing single mark is an apostrophe, unless one has opened."""
-    marks = _PAIRED | {"’"} if "‘" in reading.norms else _PAIRED
-    return [norm for norm in reading.norms if norm in marks]
+    """A closing single mark right after a word may be an apostrophe, unless one has opened."""
+    norms = reading.norms
+    return [
+        norm
+        for before, norm in pairwise([" ", *norms])
+        if norm in _PAIRED or (norm == "’" and ("‘" in norms or not before[-1].isalpha()))
+    ]
 
 
 def moves_speech(source: Reading, output: Reading) -> bool:

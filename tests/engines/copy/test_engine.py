@@ -76,3 +76,15 @@ def test_counts_out_of_reach_are_named_and_the_style_stays(rewrite):
 def test_a_known_style_is_needed(rewrite):
     with pytest.raises(StyleEQError, match="new, old, plain"):
         rewrite(VERSE, style="baroque")
+
+
+def test_faithful_mode_rewrites_what_it_can_read_and_leaves_the_rest(tmp_path_factory):
+    rewriter, modern = (
+        Rewriter(toy_bible(tmp_path_factory).bundle().directory),
+        "Abel has given the laptop to you.",
+    )
+    result = rewriter.transfer(
+        f"Abel has given the oil to him. {modern}", to="old", mode="faithful", warn=False
+    )
+    assert result.text == f"Abel hath given the oil unto him. {modern}"
+    assert [sentence.stayed for sentence in result.sentences] == [None, "doubt"]

@@ -22,6 +22,7 @@ const HARMS = {
   "invented word": "added a word of its own",
   "kept pronouns": "changed a pronoun, which you asked to keep",
   "kept negation": "changed a negation, which you asked to keep",
+  doubt: "been a guess",
   markup: "disturbed its formatting",
 };
 /** What is still so of a sentence that missed a setting of the whole passage. */
