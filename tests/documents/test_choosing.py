@@ -60,3 +60,8 @@ def test_free_mode_is_unguarded_unless_something_is_to_be_kept():
     source, answer = "He never came without her.", "He came with her."
     assert answered(source, answer, mode="free").text == answer
     assert answered(source, answer, mode="free", keep="negation").text == source
+
+
+def test_a_verse_may_lose_the_backtick_that_opens_its_speech():
+    result = answered("He saith, `Stand here.'", "He said, Stand here.", mode="free", lines=True)
+    assert result.text == "He said, Stand here."

@@ -9,7 +9,7 @@ from fairseq_styleeq.engines.guards.lexicon import Exchanges
 from fairseq_styleeq.engines.guards.terms import GRAMMAR, PERSONS, Reading, term_of
 
 #: Other guards answer for these.
-_NO_CONTENT = GRAMMAR | PERSONS | {"not", "no"}
+_NO_CONTENT = GRAMMAR | PERSONS | {"not", "no", term_of("any")}
 #: "Tried" may become "made an effort". More terms than this, with nothing in return, are a clause.
 _MOST_UNMATCHED = 2
 #: ...and a longer sentence has room for more such phrases: one more term for this many of its own.

@@ -15,7 +15,7 @@ from fairseq_styleeq.text.formats.embedded import read_around_data
 from fairseq_styleeq.text.formats.lines import LINE, check_length, split_lines
 from fairseq_styleeq.text.formats.markdown_blocks import Paragraph, find_paragraphs, front_matter_length
 from fairseq_styleeq.text.formats.markdown_inline import inline_markup
-from fairseq_styleeq.text.formats.markdown_structure import markdown_structure
+from fairseq_styleeq.text.formats.markdown_structure import line_structure, markdown_structure
 from fairseq_styleeq.text.gutenberg import END_MARKER, START_MARKER
 from fairseq_styleeq.text.passages import Mark, Passage, Role
 from fairseq_styleeq.text.typography import Typography
@@ -79,7 +79,7 @@ def _read_lines(pieces: Iterable[str]) -> Iterator[Passage]:
         marks, protected = inline_markup(text[start:])
         if start:
             yield Passage(text[:start])
-        yield Passage(text[start:], True, marks, protected, whole=True, structure=markdown_structure)
+        yield Passage(text[start:], True, marks, protected, whole=True, structure=line_structure)
         yield Passage(line[len(text) :])
 
 

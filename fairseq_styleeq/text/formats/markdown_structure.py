@@ -16,6 +16,7 @@ _LINE_START = re.compile(
     re.VERBOSE,
 )
 _SIGNS = re.compile(r"(?P<delimiter>\*+|_+|~+|=+|\$+)|\\.?|[!^]\[|\][(\[{:]|`+|<\S|[][<>{}|#@^]|  (?=[\r\n])")
+_OPENING_BACKTICK = re.compile(r"(?<![^\s(])`(?=\s?\w)")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -31,6 +32,11 @@ def markdown_structure(raw: str) -> object:
         [(sign[0], sign["delimiter"] and _flanking(sign)) for sign in _SIGNS.finditer(raw)],
         [raw[start:end].split() for start, end in protected_spans(raw)],
     )
+
+
+def line_structure(raw: str) -> object:
+    """The same for a line of a corpus, where a backtick may open a quotation, as in Young's Bible."""
+    return markdown_structure(_OPENING_BACKTICK.sub("", raw))
 
 
 def _flanking(run: re.Match[str]) -> tuple[bool, ...]:

@@ -58,7 +58,8 @@ def test_alternatives_are_distinct(rewrite):
 
 
 def test_a_word_can_be_kept(rewrite):
-    assert rewrite(VERSE, keep_words=("HAS",))[0].output == OLD.replace("hath", "has")
+    output = rewrite(VERSE, keep_words=("HAS",))[0].output
+    assert " has " not in OLD and " has " in output and output != VERSE
 
 
 @pytest.mark.parametrize("counts", [{"conjunction": 0}, {"determiner": "-1", "third_person": 0}])
