@@ -17,16 +17,17 @@ def main() -> None:
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page = browser.new_page(
-            viewport={"width": WIDTH, "height": 900}, device_scale_factor=1.5, reduced_motion="reduce"
+            viewport={"width": WIDTH, "height": 1000}, device_scale_factor=1.5, reduced_motion="reduce"
         )
         page.set_default_timeout(300_000)
         page.goto(f"http://127.0.0.1:{port}/")
         page.wait_for_selector("body[data-settled=true]")
-        page.get_by_role("button", name="Next change").click()
         page.get_by_role("button", name="Lock conjunctions").click()
         page.wait_for_selector("body[data-settled=true]")
+        page.get_by_role("button", name="Next change").click()
+        page.get_by_role("slider", name="Conjunctions").focus()
         height = page.evaluate("document.getElementById('equalizer').getBoundingClientRect().bottom + 15")
-        page.screenshot(path=PICTURE, clip={"x": 0, "y": 0, "width": WIDTH, "height": height})
+        page.screenshot(path=PICTURE, full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": height})
 
 
 if __name__ == "__main__":

@@ -70,6 +70,7 @@ def test_the_sliders_stand_at_the_counts_of_the_clicked_sentence(page, post, par
     assert len(shown) == 17
     (counted,) = post("controls", text=sentence.text_content(), parse=True)["sentences"]
     assert dict(shown).items() <= counted["counts"].items()
+    expect(slider(page, "Determiners")).to_have_attribute("max", "6")
     expect(slider(page, "Determiners")).to_have_attribute(
         "aria-valuetext", re.compile(r"on auto, usually \d")
     )

@@ -45,6 +45,7 @@ def test_styles_modes_limits_and_the_narrator(page):
     write(
         page, "I knocked on the very old door, and he opened it. It was opened by him. It scared seven men."
     )
+    expect(page.get_by_role("radio", name="As written")).to_be_checked()
     choose(page, "Plain")
     expect(page.get_by_role("radio", name="Faithful")).to_be_disabled()
     assert output(page).endswith("old door, and he opened it. It was opened by him. It scared seven men.")
@@ -74,7 +75,7 @@ def test_a_slider_gives_english_or_declines(page):
     expect(page.locator("#equalizer .unmet")).to_contain_text("so conjunctions stay at 0, not 3")
 
 
-def test_a_reload_and_another_tab_have_the_work_until_it_is_cleared(page, stand_in):
+def test_back_and_another_tab_have_the_work_until_it_is_cleared(page, stand_in):
     review(page, "nr")
     press(page, "Lock conjunctions")
     page.get_by_role("checkbox", name="Pronouns").check()
@@ -89,7 +90,8 @@ def test_a_reload_and_another_tab_have_the_work_until_it_is_cleared(page, stand_
     type_at(other, len(SCARED), " Go.")
     other.close()
     expect(page.locator("#output")).to_have_text(f"{PICKED} Go.")
-    page.reload()
+    page.get_by_role("link", name="The JSON API").click()
+    page.go_back()
     assert output(page) == f"{PICKED} Go."
 
     choose(page, "KJV")

@@ -126,12 +126,10 @@ export class Equalizer {
     const { subject, counts = {}, origins = {}, held = {} } = view;
     if (this.#scale.subject !== subject) this.#scale = { subject, top: LOWEST_TOP };
     const free = Object.keys(held).length === 0 ? counts : {};
-    this.#scale.top = Math.max(
-      this.#scale.top,
-      ...[...Object.values(origins), ...Object.values(free)].map((count) => count + HEADROOM),
-      ...Object.values(counts),
-      ...Object.values(held),
-    );
+    // A sentence's length is counted too, and has no fader.
+    const most = (all) => Math.max(...this.#faders.map(({ control }) => all[control.name] ?? 0));
+    const roomy = Math.max(most(origins), most(free)) + HEADROOM;
+    this.#scale.top = Math.max(this.#scale.top, roomy, most(counts), most(held));
     return this.#scale.top;
   }
 

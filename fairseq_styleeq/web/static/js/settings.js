@@ -35,11 +35,10 @@ export class Settings {
     const { to, mode, strength, keep, limits, narrator } = this.catalogue.options(state);
     const style = this.catalogue.style(to);
     const fields = this.#form.elements;
-    fields.to.value = to ?? "";
-    for (const radio of fields.mode) {
-      radio.disabled = !style.modes.includes(radio.value);
-      radio.checked = radio.value === mode;
+    for (const [name, value] of Object.entries({ to, mode, narrator })) {
+      for (const radio of fields[name]) radio.checked = radio.value === (value ?? "");
     }
+    for (const radio of fields.mode) radio.disabled = !style.modes.includes(radio.value);
     for (const box of fields.keep) box.checked = keep.includes(box.value);
     const level = strength ?? style.strengths[mode] ?? 0;
     fields.strength.value = level;
@@ -47,6 +46,5 @@ export class Settings {
     setText(byId("strength-value"), to ? `${Math.round(100 * level)}%` : "");
     if (document.activeElement !== fields.words) fields.words.value = limits.words ?? "";
     fields.passive.checked = "passive" in limits;
-    fields.narrator.value = narrator ?? "";
   }
 }
