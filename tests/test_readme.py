@@ -1,4 +1,4 @@
-"""Runs the README's examples on the shipped models.
+"""Runs the README's examples on the shipped models, and checks the manual's commands and links.
 
 A `scripts/run` command is run in a folder that has the text files it reads. Comment lines that follow it and
 start with `# >` are its exact output. Commands that train, serve or download are only parsed.
@@ -17,6 +17,7 @@ from fairseq_styleeq.cli.main import build_parser
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 QUICK = {"transfer", "controls", "compose", "styles", "profile", "user-dir"}
 PROSE = "I didn't know why he had come, but his face scared me. She began to speak, and we tried to leave.\n"
 RECORD = '{"content": ["knew", "come", "."]}\n'
@@ -73,8 +74,46 @@ def test_python(tmp_path):
     output_of([sys.executable, "-c", program], tmp_path)
 
 
-@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda page: page.name)
+def manual_commands():
+    """The arguments of each `styleeq` command that starts a line of the manual, up to a pipe or a `<`."""
+    manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md")).replace("\\\n", "")
+    lines = re.findall(r"^(?:\$ | {4})?(?:styleeq|scripts/run) ([^|<\n]+)", manual, re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+def test_the_manuals_commands_parse():
+    found = manual_commands()
+    assert {"transfer", "prepare", "evaluate"} <= {arguments[0] for arguments in found}
+    for arguments in found:
+        build_parser(arguments[0]).parse_args(arguments)
+
+
+def without_fences(page):
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", without_fences(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!\w+:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    prose = re.sub(r"`[^`\n]*`", "", without_fences(page))
+    for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)", prose):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_pages_that_the_code_names_exist():
+    files = [
+        path
+        for folder in ("fairseq_styleeq", "preprocess", "scripts")
+        for pattern in ("*.py", "*.txt")
+        for path in (ROOT / folder).rglob(pattern)
+    ]
+    named = {name for path in files for name in re.findall(r"docs/[\w-]+\.md", path.read_text("utf-8"))}
+    assert named
+    assert {name for name in named if not (ROOT / name).exists()} == set()

@@ -1,4 +1,4 @@
-"""Every speed and memory figure, with its baseline, in one run. docs/speed.md says what each measures.
+"""Every speed and memory figure, with its baseline, in one run. docs/results.md says what each measures.
 
     python -m scripts.benchmarks --corpus data/literary --novel BOOK.txt --bible StyleTransferBibleData \\
         --checkpoint runs/gaps/checkpoint_best.pt
