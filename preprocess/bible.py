@@ -7,7 +7,7 @@ from fairseq_styleeq.corpora.bible import read_versions
 from fairseq_styleeq.corpora.bible_download import ARCHIVE_URL, download_bible
 from fairseq_styleeq.corpora.bible_recipe import prepare_bible
 from fairseq_styleeq.corpora.parallel import LAYOUTS
-from fairseq_styleeq.corpora.pieces import TOKENIZERS
+from fairseq_styleeq.corpora.pieces import TOKENIZERS, read_codes
 from fairseq_styleeq.errors import StyleEQError
 
 
@@ -34,6 +34,12 @@ def main() -> None:
     add("--merges", type=int, default=4000, help="subword merges; the paper has 30000 (%(default)s)")
     add("--vocabulary-from", metavar="BUNDLE", help="keep a bundle's subwords and styles, to run or train it")
     add(
+        "--bpe-codes",
+        type=Path,
+        metavar="FILE",
+        help="take these merges, such as the authors', and learn none",
+    )
+    add(
         "--swap-texts",
         type=Path,
         nargs="+",
@@ -51,6 +57,8 @@ def main() -> None:
     try:
         if url := options.pop("download"):
             download_bible(options["folders"][0], url)
+        if path := options.pop("bpe_codes"):
+            options["codes"] = read_codes(path)
         sizes = prepare_bible(read_versions(*options.pop("folders")), **options)
     except (StyleEQError, OSError) as error:
         parser.exit(2, f"{parser.prog}: {error}\n")

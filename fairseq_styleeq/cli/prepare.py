@@ -22,6 +22,7 @@ from fairseq_styleeq.corpora.line_files import find_files, styles_of
 from fairseq_styleeq.corpora.literary import SPLITS, Lengths, find_books
 from fairseq_styleeq.corpora.own_lines import annotate_lines
 from fairseq_styleeq.corpora.parallel_recipe import prepare_parallel
+from fairseq_styleeq.corpora.pieces import read_codes
 from fairseq_styleeq.corpora.splits import Sentence, assign_splits, write_splits
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 
@@ -111,7 +112,7 @@ def _prepare_aligned(args: argparse.Namespace) -> Sizes:
             task, lent = task or TASKS[bundle.manifest["architecture"]], bundle.styles
     _check_trainable([target for _, target in directions], sizes, lent)
     is_rewriting = task == "style_rewriting"
-    codes = args.bpe_codes and own_aligned.read_codes(args.bpe_codes, of_bytes=is_rewriting)
+    codes = args.bpe_codes and read_codes(args.bpe_codes, of_bytes=is_rewriting)
     options = {"directions": directions, "codes": codes, "vocabulary_from": args.vocabulary_from}
     if is_rewriting:
         own_aligned.prepare_rewriting(texts, args.out, seed=args.seed, **options)

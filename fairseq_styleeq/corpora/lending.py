@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +24,8 @@ def lend_words(
     """
     vocabulary, tables = bundle.json("vocabulary"), bundle.arrays(SIBLINGS_FILE)
     names = [f"{style}.{kind}" for style in absent for kind in ("shapes", "counts")]
-    np.savez_compressed(folder / SIBLINGS_FILE, **{name: tables[name] for name in names})
+    lent: dict[str, Any] = {name: tables[name] for name in names}
+    np.savez_compressed(folder / SIBLINGS_FILE, **lent)
     dictionary = folder / "dict.txt"
     write_dictionary(dictionary, dict.fromkeys(vocabulary["words"][len(SPECIALS) :], 1))
     Corpus(list(styles), annotator, vocabulary["common"].split()).save(folder)

@@ -16,12 +16,9 @@ from fairseq_styleeq.corpora.splits import draw_split
 from fairseq_styleeq.engines.rewriter.prompt import LEVELS, level_of_change
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.byte_pieces import SPECIALS, BytePieces
-from fairseq_styleeq.text.decoding import read_text
 
 #: Its pieces are some of BART's, so a model can start from either.
 _DEFAULT_PIECES = "prose"
-#: How byte-level merges write a space.
-_BYTE_SPACE = "Ġ"
 
 
 def read_aligned(files: Files, seed: int) -> Texts:
@@ -49,23 +46,6 @@ def _check_lengths(columns: Mapping[Path, Sequence[str]]) -> None:
             )
 
 
-def read_codes(path: Path, *, of_bytes: bool) -> list[str]:
-    """The merges in a file of subword-nmt or fastBPE, or with `of_bytes` in a `merges.txt` like BART's."""
-    merges = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        parts = line.split()
-        if len(parts) == 2 or (len(parts) == 3 and parts[2].isdigit()):
-            merges += [] if parts[0] == "#version:" else [" ".join(parts[:2])]
-        elif parts and parts[0] != "#version:":
-            raise StyleEQError(f"line {number} of {path} is no merge; give BPE codes, two pieces a line")
-    if not merges or any(_BYTE_SPACE in merge for merge in merges) != of_bytes:
-        kind = (
-            "byte-level merges, as in BART's merges.txt" if of_bytes else "the codes that subword-nmt writes"
-        )
-        raise StyleEQError(f"{path} has no merges of the kind that this task reads; give {kind}")
-    return merges
-
-
 def prepare_rewriting(
     texts: Texts,
     out: Path,
@@ -83,7 +63,9 @@ def prepare_rewriting(
             corpus, pieces = lent_rewriting_corpus(bundle)
         corpus = corpus if vocabulary_from else RewritingCorpus([])
     targets = sorted({target for _, target in directions})
-    new = [{"name": name, "description": ""} for name in targets if name not in corpus.names]
+    new: list[dict[str, object]] = [
+        {"name": name, "description": ""} for name in targets if name not in corpus.names
+    ]
     splits = {
         split: [
             Pair(target, row[source], row[target])

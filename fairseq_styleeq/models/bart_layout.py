@@ -47,7 +47,7 @@ def layout(encoder_layers: int, decoder_layers: int) -> Iterator[tuple[str, list
 def read_model(content: bytes, encoder_layers: int, decoder_layers: int) -> dict[str, NDArray[Any]]:
     """The weights in a `model.bin`, in floating point and by fairseq's names."""
     variables = _variables(io.BytesIO(content))
-    weights = {}
+    weights: dict[str, NDArray[Any]] = {}
     for variable, names in layout(encoder_layers, decoder_layers):
         if variable in variables:  # the embeddings are there under one of their three names
             array = variables[variable].astype(np.float32)

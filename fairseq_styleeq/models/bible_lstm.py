@@ -43,6 +43,11 @@ class BibleLstm(FairseqEncoderDecoderModel):
         keep_embeddings_on_adam(model)
         return model
 
+    def upgrade_state_dict(self, state_dict: State) -> None:
+        """The checkpoints of release 0.1.0 have no bridge, and were trained to start from zeros."""
+        if "decoder.bridge.weight" not in state_dict:
+            self.decoder.bridge = None
+
 
 class Encoder(FairseqEncoder):
     def __init__(self, cfg: BibleLstmConfig, dictionary: Dictionary) -> None:
@@ -56,28 +61,42 @@ class Encoder(FairseqEncoder):
         self.dropout = nn.Dropout(cfg.dropout)
 
     def forward(self, src_tokens: Tensor, src_lengths: Tensor) -> State:
-        """``states`` ``[batch, source, 2 * hidden]``, their attention ``keys``, and ``padding``."""
+        """``states`` ``[batch, source, 2 * hidden]``, their attention ``keys``, ``padding``, and every
+        LSTM's ``last`` state and cell, ``[batch, 4 * layers * hidden]``.
+        """
         # fairseq's own tasks pad on the left, and packing takes the padding to be on the right.
         src_tokens = utils.convert_padding_direction(src_tokens, self.dictionary.pad(), left_to_right=True)
-        states = self.embed(src_tokens)
+        states, last = self.embed(src_tokens), []
         for depth, layer in enumerate(self.layers):
             packed = pack_padded_sequence(self.dropout(states), src_lengths.cpu(), True, enforce_sorted=False)
-            output, _ = pad_packed_sequence(layer(packed)[0], True, total_length=src_tokens.size(1))
+            output, ends = layer(packed)
+            last += torch.cat(ends).unbind()
+            output, _ = pad_packed_sequence(output, True, total_length=src_tokens.size(1))
             states = states + output if depth else output
-        return {"states": states, "keys": self.keys(states), "padding": src_tokens == self.dictionary.pad()}
+        return {
+            "states": states,
+            "keys": self.keys(states),
+            "padding": src_tokens == self.dictionary.pad(),
+            "last": torch.cat(last, dim=1),
+        }
 
     def reorder_encoder_out(self, encoder_out: State, new_order: Tensor) -> State:
         return {name: rows.index_select(0, new_order) for name, rows in encoder_out.items()}
 
 
 class Decoder(FairseqIncrementalDecoder):
-    """Each step reads the previous piece and the previous context, then attends. It starts from zeros."""
+    """Each step reads the previous piece and the previous context, then attends.
+
+    The first state is a linear function of the encoder's last, as in the authors' configuration.
+    """
 
     def __init__(self, cfg: BibleLstmConfig, dictionary: Dictionary) -> None:
         super().__init__(dictionary)
         self.embed = nn.Embedding(len(dictionary), cfg.embed_dim, dictionary.pad())
         inputs = [cfg.embed_dim + 2 * cfg.hidden_dim] + [cfg.hidden_dim] * (cfg.layers - 1)
         self.cells = nn.ModuleList(nn.LSTMCell(size, cfg.hidden_dim) for size in inputs)
+        size = 2 * cfg.layers * cfg.hidden_dim
+        self.bridge: nn.Linear | None = nn.Linear(2 * size, size)
         self.query = nn.Linear(cfg.hidden_dim, cfg.hidden_dim, bias=False)
         self.energy = nn.Linear(cfg.hidden_dim, 1, bias=False)
         self.mix = nn.Linear(3 * cfg.hidden_dim, cfg.hidden_dim)
@@ -90,7 +109,7 @@ class Decoder(FairseqIncrementalDecoder):
         """Logits ``[batch, target, vocabulary]`` and attention ``[batch, target, source]``."""
         if incremental_state is not None:
             prev_output_tokens = prev_output_tokens[:, -1:]
-        state = self.get_incremental_state(incremental_state, "state") or self._zeros(encoder_out["states"])
+        state = self.get_incremental_state(incremental_state, "state") or self._first(encoder_out)
         outputs, attention = [], []
         for embedded in self.embed(prev_output_tokens).unbind(1):
             output, weights, state = self._step(embedded, encoder_out, state)
@@ -99,9 +118,10 @@ class Decoder(FairseqIncrementalDecoder):
         self.set_incremental_state(incremental_state, "state", state)
         return self.output(self.mix(torch.stack(outputs, 1)).tanh()), torch.stack(attention, 1)
 
-    def _zeros(self, states: Tensor) -> State:
-        zeros = states.new_zeros(len(states), len(self.cells), self.query.in_features)
-        return {"hidden": zeros, "cell": zeros, "context": torch.zeros_like(states[:, 0])}
+    def _first(self, encoded: State) -> State:
+        last, shape = encoded["last"], (len(encoded["last"]), 2, len(self.cells), self.query.in_features)
+        hidden, cell = (self.bridge(last).view(shape) if self.bridge else last.new_zeros(shape)).unbind(1)
+        return {"hidden": hidden, "cell": cell, "context": torch.zeros_like(encoded["states"][:, 0])}
 
     def _step(self, embedded: Tensor, encoded: State, state: State) -> tuple[Tensor, Tensor, State]:
         output = torch.cat([embedded, state["context"]], dim=1)

@@ -7,6 +7,7 @@ import torch
 from fairseq.dataclass import FairseqDataclass
 from fairseq.models import register_model
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from fairseq_styleeq.controls.tags import COARSE_TAGS, TAGS
 from fairseq_styleeq.controls.vocabulary import PAD, UNK
@@ -19,6 +20,8 @@ from fairseq_styleeq.search.stepping import Step, Stepper
 
 #: Counts from 0 to this have an embedding each, and all higher ones share the next.
 _HIGHEST_COUNT = 20
+#: Where the authors' code starts every bias of the GRUs.
+_GRU_BIAS = -1.0
 
 
 @dataclass
@@ -46,6 +49,9 @@ class GenreGRUConfig(_SharedConfig):
 class _PaperModel(ControlledModel):
     """Unidirectional GRUs with additive attention. A subclass says what the decoder is told at every step."""
 
+    #: 1 if the decoder starts from the encoder's last state, and 0 if from zeros.
+    bridge: Tensor
+
     def __init__(self, cfg: _SharedConfig, words: int, condition_dim: int) -> None:
         super().__init__()
         size = cfg.hidden_size
@@ -56,11 +62,17 @@ class _PaperModel(ControlledModel):
         self.outputs = nn.Embedding(words, cfg.decoder_embed_dim)
         inputs = cfg.encoder_embed_dim + cfg.lemma_embed_dim + cfg.tag_embed_dim + cfg.coarse_tag_embed_dim
         between = cfg.dropout if cfg.layers > 1 else 0.0
-        self.initial = nn.Parameter(torch.zeros(cfg.layers, 1, size))
+        self.initial = nn.Parameter(torch.randn(cfg.layers, 1, size))
+        self.register_buffer("bridge", torch.ones(()))
         self.encoder = nn.GRU(inputs, size, cfg.layers, batch_first=True, dropout=between)
         self.decoder = nn.GRU(
             cfg.decoder_embed_dim + condition_dim, size, cfg.layers, batch_first=True, dropout=between
         )
+        for name, weight in (*self.encoder.named_parameters(), *self.decoder.named_parameters()):
+            if name.startswith("bias"):
+                nn.init.constant_(weight, _GRU_BIAS)
+            else:
+                nn.init.xavier_normal_(weight)
         # The paper's W, split so that the encoder's half is applied once a sentence.
         self.keys = nn.Linear(size, size, bias=False)
         self.queries = nn.Linear(size, size, bias=False)
@@ -70,6 +82,10 @@ class _PaperModel(ControlledModel):
         keep_on_adam(self.output.weight)
         self.dropout = nn.Dropout(cfg.dropout)
 
+    def upgrade_state_dict(self, state_dict: dict[str, Tensor]) -> None:
+        """The checkpoints of release 0.1.0 were trained to start from zeros."""
+        state_dict.setdefault("bridge", torch.zeros(()))
+
     def condition(self, counts: Tensor, styles: Tensor) -> Tensor:
         """(batch, condition_dim)."""
         raise NotImplementedError
@@ -77,9 +93,8 @@ class _PaperModel(ControlledModel):
     def forward(
         self, *, prev_output_tokens: Tensor, counts: Tensor, styles: Tensor, **source: Tensor
     ) -> Output:
-        memory, keys, padding = self.encode(**source)
         logits, _ = self.decode(
-            prev_output_tokens, self.condition(counts, styles), memory, keys, padding, None
+            prev_output_tokens, self.condition(counts, styles), *self.encode(**source), None
         )
         return logits, {}
 
@@ -93,9 +108,9 @@ class _PaperModel(ControlledModel):
         def run(step: Step) -> Floats:
             nonlocal state
             parents, owners, previous = map(self.tensor, step[:3])
-            condition, memory, keys, padding = (part[owners] for part in encoded)
+            condition, memory, keys, padding, last = (part[owners] for part in encoded)
             state = None if state is None else state[:, parents]
-            logits, state = self.decode(previous[:, None], condition, memory, keys, padding, state)
+            logits, state = self.decode(previous[:, None], condition, memory, keys, padding, last, state)
             return log_probabilities(logits[:, 0])
 
         return run
@@ -104,12 +119,15 @@ class _PaperModel(ControlledModel):
         self,
         *,
         src_tokens: Tensor,
+        src_lengths: Tensor,
         src_lemmas: Tensor,
         src_tags: Tensor,
         src_coarse_tags: Tensor,
         **unused: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """The states c and their attention keys, each (batch, content, hidden), and where the padding is."""
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """The states c and their attention keys, each (batch, content, hidden), where the padding is, and
+        the decoder's first state (batch, layers, hidden).
+        """
         parts = [
             self.words(self._known(src_tokens)),
             self.lemmas(self._known(src_lemmas)),
@@ -117,8 +135,11 @@ class _PaperModel(ControlledModel):
             self.coarse_tags(src_coarse_tags),
         ]
         initial = self.initial.expand(-1, len(src_tokens), -1).contiguous()
-        memory = self.dropout(self.encoder(self.dropout(torch.cat(parts, dim=2)), initial)[0])
-        return memory, self.keys(memory), src_tokens == PAD
+        embedded = self.dropout(torch.cat(parts, dim=2))
+        packed = pack_padded_sequence(embedded, src_lengths.cpu(), batch_first=True, enforce_sorted=False)
+        states, last = self.encoder(packed, initial)
+        memory = self.dropout(pad_packed_sequence(states, True, total_length=src_tokens.size(1))[0])
+        return memory, self.keys(memory), src_tokens == PAD, self.dropout(last.transpose(0, 1)) * self.bridge
 
     def decode(
         self,
@@ -127,10 +148,12 @@ class _PaperModel(ControlledModel):
         memory: Tensor,
         keys: Tensor,
         padding: Tensor,
+        last: Tensor,
         state: Tensor | None,
     ) -> tuple[Tensor, Tensor]:
         """Logits (batch, steps, words) after the words `previous` (batch, steps), and the GRU's new state."""
         inputs = [self.outputs(self._known(previous)), condition[:, None].expand(-1, previous.size(1), -1)]
+        state = last.transpose(0, 1).contiguous() if state is None else state
         hidden, new_state = self.decoder(self.dropout(torch.cat(inputs, dim=2)), state)
         hidden = self.dropout(hidden)
         energies = self.energy(torch.tanh(keys[:, None] + self.queries(hidden)[:, :, None]))[..., 0]

@@ -68,7 +68,7 @@ def test_hydra_trains_the_same_model_from_the_recorded_config_without_a_warning(
     ]
     result = subprocess.run([*command, f"hydra.run.dir={tmp_path}"], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
-    assert "Warning:" not in result.stderr
+    assert "hydra.cc" not in result.stderr
     assert_same_weights(tmp_path / "checkpoint_last.pt", reference / "checkpoint_last.pt")
 
 

@@ -29,36 +29,39 @@ def run(*command, **options):
     return result.stdout + result.stderr
 
 
-def train_on_two_ranks(data, save_dir, **options):
+RESUME = "fairseq_styleeq.tasks.resume"
+TWO_RANKS = TRAINING | {
+    "distributed_world_size": 2,
+    "distributed_backend": "gloo",
+    "ddp_backend": "legacy_ddp",
+}
+
+
+def train_on_spawned_ranks(data, save_dir, **options):
+    program = f"""
+import runpy, torch
+torch.cuda.device_count = lambda: 2  # fairseq spawns a rank for each GPU
+runpy.run_module("{RESUME}", run_name="__main__", alter_sys=True)
+"""
+    arguments = flags(
+        save_dir=save_dir, distributed_init_method=(save_dir / "meeting").as_uri(), **TWO_RANKS | options
+    )
+    return run(sys.executable, "-c", program, data, *arguments)
+
+
+def train_under_torchrun(data, save_dir):
     with socket.create_server(("127.0.0.1", 0)) as server:
         port = server.getsockname()[1]
     torchrun = flags(nproc_per_node=2, master_addr="127.0.0.1", master_port=port)
-    distributed = {"distributed_world_size": 2, "distributed_backend": "gloo", "ddp_backend": "legacy_ddp"}
-    arguments = flags(save_dir=save_dir, **TRAINING | distributed | options)
-    module = ["-m", "fairseq_styleeq.tasks.resume"]
-    return run(sys.executable, "-m", "torch.distributed.run", *torchrun, *module, data, *arguments)
+    arguments = flags(save_dir=save_dir, **TWO_RANKS)
+    return run(sys.executable, "-m", "torch.distributed.run", *torchrun, "-m", RESUME, data, *arguments)
 
 
-def test_two_ranks_share_the_batches_and_resume(data, reference, tmp_path):
-    assert "training on 2 devices" in train_on_two_ranks(data, tmp_path, max_epoch=1)
+def test_two_ranks_that_fairseq_spawns_share_the_batches_and_resume_under_torchrun(data, reference, tmp_path):
+    assert "training on 2 devices" in train_on_spawned_ranks(data, tmp_path, max_epoch=1)
     assert updates(tmp_path / "checkpoint1.pt") == (updates(reference / "checkpoint1.pt") + 1) // 2
-    assert "Loaded checkpoint" in train_on_two_ranks(data, tmp_path)
+    assert "Loaded checkpoint" in train_under_torchrun(data, tmp_path)
     assert updates(tmp_path / "checkpoint_last.pt") == 2 * updates(tmp_path / "checkpoint1.pt")
-
-
-def test_the_ranks_that_fairseq_spawns_find_the_plugin(data, tmp_path):
-    program = """
-import runpy, torch
-torch.cuda.device_count = lambda: 2  # fairseq spawns a rank for each GPU
-runpy.run_module("fairseq_styleeq.tasks.resume", run_name="__main__", alter_sys=True)
-"""
-    distributed = {"distributed_world_size": 2, "distributed_backend": "gloo", "ddp_backend": "legacy_ddp"}
-    distributed |= {"distributed_init_method": (tmp_path / "meeting").as_uri(), "disable_validation": True}
-    log = run(
-        sys.executable, "-c", program, data, *flags(save_dir=tmp_path, max_update=2, **TRAINING | distributed)
-    )
-    assert "training on 2 devices" in log
-    assert updates(tmp_path / "checkpoint_last.pt") == 2
 
 
 def test_spawned_workers_with_the_plugin_not_installed(data, reference, tmp_path):

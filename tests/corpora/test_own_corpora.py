@@ -7,10 +7,11 @@ from fairseq_styleeq.corpora.line_files import find_files
 from fairseq_styleeq.corpora.literary import SPLITS
 from fairseq_styleeq.corpora.own_aligned import read_aligned
 from fairseq_styleeq.corpora.parallel import CorpusInfo
+from fairseq_styleeq.corpora.pieces import read_codes
 from fairseq_styleeq.corpora.rows import read_rows
 from fairseq_styleeq.corpora.toy import toy_rows
 from fairseq_styleeq.text.byte_pieces import BytePieces
-from fairseq_styleeq.text.subwords import join_pieces
+from fairseq_styleeq.text.subwords import JOIN, Subwords, join_pieces
 
 ALIGNED = {
     "train.formal": "I do not know.\nWe shall leave.\nIt is late.\n",
@@ -60,6 +61,19 @@ def test_aligned_files_keep_their_splits_and_take_given_codes(tmp_path):
         "valid": ["She's gone."],
         "test": ["That guy ain't around, okay?"],
     }
+
+
+def test_codes_in_the_first_format_split_words_as_subword_nmt_does(tmp_path):
+    from subword_nmt.apply_bpe import BPE
+
+    codes = (
+        write(tmp_path, {"codes": "e </w>\nt h\nth e</w>\na th\nh e\nath </w>\nb ath</w>\nh e</w>\ns he\n"})
+        / "codes"
+    )
+    with codes.open() as file:
+        theirs, ours = BPE(file), Subwords(read_codes(codes))
+    for word in ("the", "bath", "bathe", "he", "heath", "oath", "both", "then", "she", "shed"):
+        assert " ".join(ours.encode(word)).replace(JOIN, "") == theirs.segment(word).replace("@@", "")
 
 
 def test_a_test_prompt_tells_nothing_of_its_reference(tmp_path):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 
+from fairseq_styleeq import __version__
 from fairseq_styleeq.cli.main import main
 from fairseq_styleeq.corpora.bundles import bundle_folder
 from fairseq_styleeq.engines.bundle import MANIFEST, Bundle
@@ -30,7 +31,8 @@ SOURCE, OLD = "Abel has given oil to you.", "Abel hath given oil unto thee."
 
 def assert_exports_as(checkpoint, bundle):
     again = export_checkpoints([checkpoint], checkpoint.parent.with_name("again"))
-    assert again.manifest == bundle.manifest  # which has the hash of each file
+    # A manifest has the hash of each file.
+    assert again.manifest == bundle.manifest | {"package_version": __version__}
 
 
 def typed(folder, task, line):

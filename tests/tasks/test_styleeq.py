@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 
+import fairseq_styleeq.plugin  # noqa: F401
 from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.cli.main import main
 from fairseq_styleeq.controls.counting import count_words
@@ -197,6 +198,29 @@ def test_the_papers_sizes_are_the_defaults():
         assert (model.encoder.input_size, model.decoder.input_size) == (128 + 128 + 64 + 32, 512 + 850)
         assert (model.decoder.hidden_size, model.decoder.num_layers, model.dropout.p) == (512, 2, 0.25)
         assert not model.encoder.bidirectional
+
+
+def test_the_gru_starts_from_its_encoder_unless_its_checkpoint_predates_that(data, trained):
+    from fairseq_styleeq.tasks.decoding import CheckpointDecoder
+
+    loaded = CheckpointDecoder(trained("styleeq_gru"), data)
+    batch = loaded.task.from_rows(list(read_rows(data.with_name("test.jsonl")))[:8]).batch()
+    memory, _, _, first = loaded.model.encode(**batch)
+    assert torch.equal(first[:, -1], memory[torch.arange(8), batch["src_lengths"] - 1])
+    weights = loaded.model.state_dict()
+    del weights["bridge"]
+    loaded.model.load_state_dict(weights)
+    assert not loaded.model.encode(**batch)[-1].any()
+
+
+def test_words_rarer_than_the_least_count_get_no_embedding(data):
+    from fairseq_styleeq.tasks.styleeq import StyleEQTask
+    from fairseq_styleeq.tasks.styleeq.config import StyleEQConfig
+
+    count = data.with_name("train.text").read_text().split().count("hill")
+    for least in (count, count + 1):
+        task = StyleEQTask.setup_task(StyleEQConfig(data=str(data), least_count=least))
+        assert ("hill" in task.vocabulary.words) == (least == count)
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,7 @@ class StyleEQConfig(TaskConfig):
     data: str = option(MISSING, "the bin folder of `styleeq prepare`, after fairseq-preprocess")
 
     vocabulary_size: int = option(18000, "the commonest words that get an embedding; the rest are copied")
+    least_count: int = option(0, "and only those that the training split has this many times")
     objectives: str = option("gaps,wordings", "styleeq_slot: the networks to train, of gaps and wordings")
     wordings: Optional[str] = option(
         None, "styleeq_slot: files of further interchangeable wordings, between commas"

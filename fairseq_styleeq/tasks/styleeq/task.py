@@ -49,7 +49,9 @@ class StyleEQTask(PluginTask):
         super().__init__(cfg)
         self.dictionary = dictionary
         self.corpus = corpus
-        self._own_words = len(dictionary.symbols[: cfg.vocabulary_size])
+        # A joined dictionary has counted a content word on both sides.
+        common = sum(count >= 2 * cfg.least_count for count in dictionary.count[dictionary.nspecial :])
+        self._own_words = min(cfg.vocabulary_size, dictionary.nspecial + common)
         self.vocabulary = Vocabulary(dictionary.symbols[: self._own_words], corpus.common)
         self._fingerprint = fingerprint(dictionary.symbols)
         self._model: ControlledModel | None = None
