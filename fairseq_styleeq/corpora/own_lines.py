@@ -38,6 +38,8 @@ def annotate_lines(
         else:
             with multiprocessing.get_context("spawn").Pool(workers, exit_on_signals) as pool:
                 yield from chain.from_iterable(pool.imap(annotate, chunks))
+                pool.close()  # or leaving the block kills the workers while they exit
+                pool.join()
 
     return sentences()
 

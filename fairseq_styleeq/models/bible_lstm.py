@@ -66,7 +66,8 @@ class Encoder(FairseqEncoder):
         """
         # fairseq's own tasks pad on the left, and packing takes the padding to be on the right.
         src_tokens = utils.convert_padding_direction(src_tokens, self.dictionary.pad(), left_to_right=True)
-        states, last = self.embed(src_tokens), []
+        states = self.embed(src_tokens)
+        last: list[Tensor] = []
         for depth, layer in enumerate(self.layers):
             packed = pack_padded_sequence(self.dropout(states), src_lengths.cpu(), True, enforce_sorted=False)
             output, ends = layer(packed)

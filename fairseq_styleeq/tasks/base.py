@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Optional
 
 import torch
+from fairseq.data import Dictionary
 from fairseq.dataclass import FairseqDataclass
 from fairseq.optim import AMPOptimizer
 from fairseq.tasks import FairseqTask
@@ -54,12 +55,22 @@ def hypothesis(tokens: Tensor, score: float) -> dict[str, Any]:
 class PluginTask(FairseqTask):
     """A subclass has a `TaskConfig`, and gives `state_dict`, `load_state_dict` and `encode_line`."""
 
+    #: The one dictionary of both sides.
+    dictionary: Dictionary
     #: Whether the model comes from a checkpoint, rather than being built to be trained.
     is_restoring = False
     #: Whether it is to be trained from --finetune-from-model, whose styles may be just the first of ours.
     is_finetuning = False
     #: Whether no checkpoint is going to replace the weights that the model is built with.
     starts_afresh = True
+
+    @property
+    def source_dictionary(self) -> Dictionary:
+        return self.dictionary
+
+    @property
+    def target_dictionary(self) -> Dictionary:
+        return self.dictionary
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         self.is_restoring = from_checkpoint
@@ -115,7 +126,7 @@ class PluginTask(FairseqTask):
         self, lines: Sequence[str], encode_fn: Callable[[str], str]
     ) -> tuple[list[Tensor], list[int]]:
         """A blank line becomes the end alone, and so does a bad one, with a warning."""
-        rows = [torch.tensor([*self._ids_or_none(line), self.source_dictionary.eos()]) for line in lines]
+        rows = [torch.tensor([*self._ids_or_none(line), self.dictionary.eos()]) for line in lines]
         return rows, [len(row) for row in rows]
 
     def _ids_or_none(self, line: str) -> list[int]:
@@ -150,5 +161,5 @@ class PluginTask(FairseqTask):
             read = {"net_input": {name: rows[is_read] for name, rows in sample["net_input"].items()}}
             constraints = None if constraints is None else constraints[is_read]
             found = self.generate(generator, models, read, constraints=constraints)
-        end = torch.tensor([self.target_dictionary.eos()])
+        end = torch.tensor([self.dictionary.eos()])
         return [found.pop(0) if each else [hypothesis(end, 0.0)] for each in is_read]

@@ -26,12 +26,12 @@ class PieceTask(PluginTask):
 
     def state_dict(self) -> dict[str, Any]:
         """What a checkpoint records of its data."""
-        return {"version": FORMAT_VERSION, "dictionary": fingerprint(self.source_dictionary.symbols)}
+        return {"version": FORMAT_VERSION, "dictionary": fingerprint(self.dictionary.symbols)}
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         if state_dict.get("version", FORMAT_VERSION) != FORMAT_VERSION:
             raise StyleEQError("the checkpoint is of a newer format; upgrade fairseq-styleeq")
-        symbols = self.source_dictionary.symbols
+        symbols = self.dictionary.symbols
         new_tags = range(self.tags + 1) if self.is_finetuning else [0]
         fitting = [fingerprint(symbols[: len(symbols) - count]) for count in new_tags]
         if state_dict and state_dict.get("dictionary") not in fitting:

@@ -38,6 +38,7 @@ class StyleRewritingTask(PieceTask, TranslationTask):
 
     def __init__(self, cfg: StyleRewritingConfig, dictionary: Dictionary, corpus: RewritingCorpus) -> None:
         super().__init__(cfg, dictionary, dictionary)
+        self.dictionary = dictionary
         self.corpus = corpus
         self.pieces = BytePieces.read(Path(cfg.data))
         self._longest = cfg.max_source_positions
@@ -72,7 +73,7 @@ class StyleRewritingTask(PieceTask, TranslationTask):
         pieces = self._check(prompt).encode(self.pieces)
         if len(pieces) >= self._longest:
             raise StyleEQError(f"the model reads fewer than {self._longest} pieces; give a sentence a line")
-        return [self.src_dict.index(piece) for piece in pieces]
+        return [self.dictionary.index(piece) for piece in pieces]
 
     def _check(self, prompt: Prompt) -> Prompt:
         """`prompt`, with its style as the model spells it."""

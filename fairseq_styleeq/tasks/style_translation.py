@@ -85,14 +85,6 @@ class StyleTranslationTask(PieceTask):
         name = "dict.txt" if info.layout == "rows" else "dict.src.txt"
         return cls(cfg, Dictionary.load(str(Path(cfg.data) / name)), info)
 
-    @property
-    def source_dictionary(self) -> Dictionary:
-        return self.dictionary
-
-    @property
-    def target_dictionary(self) -> Dictionary:
-        return self.dictionary
-
     def split(self, text: str) -> list[str]:
         return self.vocabulary.subwords.encode(text, TOKENIZERS[self.info.tokenizer])
 

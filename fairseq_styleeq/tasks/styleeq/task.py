@@ -76,14 +76,6 @@ class StyleEQTask(PluginTask):
                 raise unknown_name("objective", objective, OBJECTIVES)
         return cls(cfg, Dictionary.load(str(target)), corpus)
 
-    @property
-    def source_dictionary(self) -> Dictionary:
-        return self.dictionary
-
-    @property
-    def target_dictionary(self) -> Dictionary:
-        return self.dictionary
-
     # What a checkpoint records
 
     @cached_property
