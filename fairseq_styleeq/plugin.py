@@ -12,6 +12,7 @@ from fairseq_styleeq.compat import links, patch
 
 def _register() -> None:
     patch.activate()
+    patch.silence_hydra()
     importlib.import_module("fairseq")
     patch.mend_checkpoint_loading()  # in case fairseq was imported before the hook was there
     fairseq_styleeq.__path__ = links.FolderList(fairseq_styleeq.__path__)

@@ -6,7 +6,7 @@ from typing import Any
 
 from fairseq_styleeq.corpora.bible import DESCRIPTIONS, SPLITS, Version, aligned_rows, misnumbered
 from fairseq_styleeq.corpora.directions import parse_directions
-from fairseq_styleeq.corpora.parallel_recipe import describe_style, prepare_parallel  # noqa: F401
+from fairseq_styleeq.corpora.parallel_recipe import prepare_parallel
 from fairseq_styleeq.errors import StyleEQError
 
 

@@ -11,10 +11,9 @@ from fairseq_styleeq.controls.narrators import NARRATORS
 from fairseq_styleeq.corpora.bible import Version, verse_pairs
 from fairseq_styleeq.corpora.literary import seeded_hash, split_of_sentence
 from fairseq_styleeq.corpora.rewriting import Pair
-from fairseq_styleeq.engines.rewriter.prompt import LEVELS, SAME_STYLE, level_of_change
+from fairseq_styleeq.engines.rewriter.prompt import LEVELS, PLAIN, SAME_STYLE, level_of_change
 from fairseq_styleeq.text.tokens import is_word, words
 
-PLAIN = "plain"
 DESCRIPTIONS = {
     "gothic": "Gothic novels: grave and cadenced",
     "philosophy": "Philosophical prose: exact and measured",

@@ -128,7 +128,7 @@ class Unit:
         if edits is None:
             return None
         edits = [self._in_source(edit) for edit in edits]
-        return None if self._moves_formatted(edits) else edits
+        return None if self._spoils_format(edits) else edits
 
     def sentence(
         self, rewrite: Rewrite, edits: Sequence[Edit], others: Sequence[Sequence[Edit]], *, stayed: str | None
@@ -170,7 +170,7 @@ class Unit:
             for wording in choice.wordings:
                 output = apply_edits(rewrite.output, [Edit(choice.start, choice.end, wording)])
                 edits = find_edits(self.source, output, self._cost)
-                if edits is not None and not self._moves_formatted(edits):
+                if edits is not None and not self._spoils_format(edits):
                     yield edits
 
     def _cost(self, edit: Edit) -> int | None:
@@ -179,8 +179,8 @@ class Unit:
             return None
         return int(self._view.breaks_line(self._in_view(edit)))
 
-    def _moves_formatted(self, edits: Sequence[Edit]) -> bool:
-        return self._view.moves_formatted([self._in_view(edit) for edit in edits])
+    def _spoils_format(self, edits: Sequence[Edit]) -> bool:
+        return self._view.spoils_format([self._in_view(edit) for edit in edits])
 
     def _as_typed(self, text: str) -> str:
         return self._in_case(self._typography.apply(text))

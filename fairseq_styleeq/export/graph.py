@@ -21,13 +21,12 @@ import onnx
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import helper, numpy_helper
 
-from fairseq_styleeq.models.graph_weights import (  # noqa: F401
+from fairseq_styleeq.models.graph_weights import (
     INT8_LIMIT,
     INT8_PRODUCT,
     SCALE_BITS,
     SCALES,
     UNNAMED,
-    read_weights,
 )
 
 Value = str

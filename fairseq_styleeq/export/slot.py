@@ -16,7 +16,7 @@ from fairseq_styleeq.export.checkpoints import Loaded
 from fairseq_styleeq.export.graph import Graph, Value
 from fairseq_styleeq.export.lstm import lstm, lstm_step
 from fairseq_styleeq.models.slot import SlotModel
-from fairseq_styleeq.models.slot_networks import COUNT_FEATURES, graph_name, model_name  # noqa: F401
+from fairseq_styleeq.models.slot_networks import COUNT_FEATURES, graph_name
 from fairseq_styleeq.search.budget import AUTO
 from fairseq_styleeq.search.stepping import COUNT_CODES
 from fairseq_styleeq.tasks.styleeq import StyleEQTask

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -22,10 +22,13 @@ from fairseq_styleeq.signals import exiting_on_signals
 PathLike = str | os.PathLike[str]
 
 
-def find_base(name: str, *, request: str, out: PathLike, model: PathLike | None) -> Bundle:
+def find_base(
+    name: str, *, request: str, fields: Sequence[str], out: PathLike, model: PathLike | None
+) -> Bundle:
     """The bundle that the style `name` joins, such that no other style in `out` is lost.
 
-    That is the bundle in `out`, if there is one; else `model`, or the shipped one that serves `request`.
+    That is the bundle in `out`, if there is one; else `model`, or the shipped one that serves `request`. Its
+    manifest must have `fields`.
     """
     check_destination(Path(out))
     base = Bundle.open(model) if model else Catalogue().find(None, request=request)[1]
@@ -47,6 +50,8 @@ def find_base(name: str, *, request: str, out: PathLike, model: PathLike | None)
             f"the bundle in {base.directory} cannot {REQUESTS[request]}; "
             "styles from texts and styles from pairs each need a bundle of their own"
         )
+    if missing := [field for field in fields if field not in base.manifest]:
+        raise base.damaged(f"its manifest has no {missing[0]}")
     return base
 
 

@@ -17,9 +17,9 @@ import sacrebleu
 import torch
 
 from fairseq_styleeq.api import Rewriter
-from fairseq_styleeq.corpora.bible_recipe import describe_style
 from fairseq_styleeq.corpora.pair_table import read_pairs
 from fairseq_styleeq.corpora.parallel import CorpusInfo, write_corpus
+from fairseq_styleeq.corpora.parallel_recipe import describe_style
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.copy.verses import LONGEST_VERSE
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
@@ -85,7 +85,7 @@ def learn_pairs(
 ) -> PairsReport:
     """Add the style of the pairs in `path` to the bundle in `out`, which starts as `model` or the Bible's."""
     name = name.lower()
-    base = find_base(name, request="learn-pairs", out=out, model=model)
+    base = find_base(name, request="learn-pairs", fields=("controls", "sizes"), out=out, model=model)
     check_request(name, base, updates)
     vocabulary = PieceVocabulary(**base.json("pieces"))
     pairs = read_pairs(Path(path), style=name)

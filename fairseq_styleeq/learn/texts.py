@@ -31,12 +31,13 @@ from fairseq_styleeq.engines.slot.model import SlotGraphs
 from fairseq_styleeq.engines.slot.source import Source
 from fairseq_styleeq.engines.slot.wording_scores import WordingScores, score_wordings
 from fairseq_styleeq.export.checkpoints import read_checkpoint
-from fairseq_styleeq.export.graph import read_weights
-from fairseq_styleeq.export.slot import model_name, sibling_tables, write_graphs
+from fairseq_styleeq.export.slot import sibling_tables, write_graphs
 from fairseq_styleeq.export.writing import write_bundle
 from fairseq_styleeq.learn.finetuning import PathLike, check_request, find_base, finetune, scratch_folder
 from fairseq_styleeq.learn.reading import read_sentences
 from fairseq_styleeq.learn.text_report import SCORED_AT_ONCE, TextsReport, report_on
+from fairseq_styleeq.models.graph_weights import read_weights
+from fairseq_styleeq.models.slot_networks import model_name
 from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.search.budget import count_rows
 from fairseq_styleeq.tasks.styleeq import StyleEQTask
@@ -61,7 +62,8 @@ def learn_texts(
 ) -> TextsReport:
     """Add the style of these texts to the bundle in `out`, which starts as `model` or the literary one."""
     name = name.lower()
-    base = find_base(name, request="learn-texts", out=out, model=model)
+    fields = ("base_styles", "controls", "input_ranges", "quantized", "sizes")
+    base = find_base(name, request="learn-texts", fields=fields, out=out, model=model)
     check_request(name, base, updates)
     training, held_out = ([Source.read(text) for text in texts] for texts in read_sentences(paths, seed))
 

@@ -139,7 +139,7 @@ class View:
             return True
         return _any_within(self._borders, start + 1, end) or _any_within(self._hard_breaks, start, end)
 
-    def moves_formatted(self, edits: Sequence[Edit]) -> bool:
+    def spoils_format(self, edits: Sequence[Edit]) -> bool:
         """Whether one sentence's `edits` leave its formatting on other words, or make or unmake any."""
         if not edits:
             return False

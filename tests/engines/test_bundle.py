@@ -10,7 +10,8 @@ import pytest
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export import write_bundle
-from fairseq_styleeq.export.graph import Graph, read_weights
+from fairseq_styleeq.export.graph import Graph
+from fairseq_styleeq.models.graph_weights import read_weights
 
 MANIFEST = {"architecture": "doubler", "modes": ["free"], "requests": [], "styles": [{"name": "plain"}]}
 

@@ -34,6 +34,7 @@ def broken(source, output, *, vouches=False, edit=None, **options):
         ("negation", "Neither dog barked.", "Each dog barked."),
         ("negation", "He came.", "He came not."),
         ("negation", "She did not stay, but he went home.", "She did stay, but he went not home."),
+        ("negation", "Eat no bread, nor drink water.", "Eat no bread, and drink water."),
         ("conditions", "Unless you pay, we will cancel.", "If thou pay, we will cancel."),
         ("conditions", "If it rains, we stay.", "It raineth, and we stay."),
         ("persons", "I am tired.", "Am tired."),
@@ -98,3 +99,16 @@ def test_what_the_user_keeps_stays_as_it_is():
 def test_setting_negation_may_change_that_and_nothing_else():
     assert broken("I can't go.", "I can go.", edit="negation") is None
     assert broken("I can't go.", "He can go.", edit="negation") == "persons"
+
+
+@pytest.mark.parametrize(
+    ("guard", "edit", "source", "output"),
+    [
+        ("manner", "conjunction", "It was not late, and we left.", "It wasn't late; we left."),
+        ("cut", "words", "Use a mix that is half sand.", "Use a mix half sand."),
+        ("agent", "passive", "The budget was cut in May.", "The budget cut in May."),
+        ("agent", "passive", "It was cut by them.", "It cut by them."),
+    ],
+)
+def test_an_edit_does_only_what_it_is_for(guard, edit, source, output):
+    assert broken(source, output, edit=edit) == guard

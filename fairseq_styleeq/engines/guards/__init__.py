@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from fairseq_styleeq.controls.wordlists import CONTROLS
-from fairseq_styleeq.engines.guards import claims, content, marks, names
+from fairseq_styleeq.engines.guards import claims, content, edits, marks, names
 from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
 from fairseq_styleeq.engines.guards.terms import Reading
 from fairseq_styleeq.engines.request import Request
@@ -31,6 +31,12 @@ _MEANING: dict[str, Guard] = {
     "dropped clause": content.drops_clause,
     "invented clause": content.invents_clause,
     "repetition": content.repeats,
+}
+_OF_EDITS: dict[str | None, dict[str, Guard]] = {
+    "conjunction": {"manner": edits.changes_manner},
+    "punctuation": {"manner": edits.changes_manner},
+    "words": {"manner": edits.changes_manner, "cut": edits.shortens_by_cutting},
+    "passive": {"agent": edits.keeps_agent},
 }
 #: What is asked for wins, over the meaning and over what is to be kept.
 _WAIVED = {control.name: ("kept pronouns",) for control in CONTROLS if control.group == "pronouns"} | {
@@ -58,6 +64,7 @@ class Guards:
                 self._guards["invented word"] = partial(content.invented_words, exchanges=exchanges)
             if "pronouns" in request.keep:
                 self._guards["kept pronouns"] = _changes_pronouns
+        self._guards |= _OF_EDITS.get(edit, {})
         if "negation" in request.keep:
             self._guards["kept negation"] = _changes_negations
         for control in [edit] if edit else request.counts:

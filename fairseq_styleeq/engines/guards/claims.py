@@ -43,12 +43,24 @@ def changes_negation(source: Reading, output: Reading) -> bool:
     if _HALF_CONTRACTED.search(output.text) and not _HALF_CONTRACTED.search(source.text):
         return True
     before, after = (_negated_places(each, source.term_set & output.term_set) for each in (source, output))
+    if any(_loses_nor(one, other) for one, other in ((source, output), (output, source))):
+        return True
     if len(before) != len(after):
         fewer, more = (source, output) if len(before) < len(after) else (output, source)
         stand_ins = Counter(filter(_HALF_NEGATIONS.__contains__, fewer.terms)) - Counter(more.terms)
         lost_nor = "neither" in more.term_set and "nor" in fewer.term_set  # "not a or b" is "neither a nor b"
         return abs(len(before) - len(after)) > stand_ins.total() + lost_nor
     return not all(any(place & other for other in after) for place in before)
+
+
+def _loses_nor(one: Reading, other: Reading) -> bool:
+    """Whether `one` has a "nor" for which `other` has neither an "or" nor a negation of its own."""
+    if "nor" not in one.term_set:
+        return False
+    ours, theirs = (
+        sum(term in NEGATIONS or term in ("nor", "or") for term in each.terms) for each in (one, other)
+    )
+    return ours > theirs
 
 
 def _negated_places(reading: Reading, shared: frozenset[str]) -> list[set[str]]:

@@ -73,7 +73,9 @@ def _agreeing(norms: Sequence[str], proposed: Sequence[str], narrator: str) -> d
     """The verbs that `proposed` has in their agreeing form, by their place in the source."""
     inflected = [_inflected(norm, narrator) for norm in norms]
     changed = {}
-    for kind, start, end, new_start, new_end in SequenceMatcher(None, norms, proposed, False).get_opcodes():
+    for kind, start, end, new_start, new_end in SequenceMatcher(
+        None, norms, proposed, autojunk=False
+    ).get_opcodes():
         if kind == "replace":
             agrees = (at for at in range(start, end) if inflected[at] in proposed[new_start:new_end])
             changed |= {at: inflected[at] for at in agrees if "i" in norms[: at + 2] and norms[at] != "i"}
@@ -81,8 +83,11 @@ def _agreeing(norms: Sequence[str], proposed: Sequence[str], narrator: str) -> d
 
 
 def _inflected(verb: str, narrator: str) -> str:
-    if narrator == "they":
-        return _PLURAL_FORMS.get(verb, "")
+    return _PLURAL_FORMS.get(verb, "") if narrator == "they" else agreeing_form(verb)
+
+
+def agreeing_form(verb: str) -> str:
+    """`verb` after "she"."""
     if verb in _SINGULAR_FORMS:
         return _SINGULAR_FORMS[verb]
     return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search(r"(?:[sxzo]|[cs]h)$", verb) else "s")

@@ -17,6 +17,7 @@ from fairseq_styleeq.text.typography import Typography
 
 #: The style of an edit that leaves the style alone.
 SAME_STYLE = "same"
+PLAIN = "plain"
 #: The share of tokens that differ at which each level of change gives way to the next.
 _LEVEL_BOUNDS = (0.15, 0.3, 0.42, 0.55)
 LEVELS = range(len(_LEVEL_BOUNDS) + 1)

@@ -9,9 +9,10 @@ from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
 from fairseq_styleeq.engines.protocol import Attempt, Brief, Candidate
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.rewriter.mending import mended_start
+from fairseq_styleeq.engines.rewriter.modernizing import modernized
 from fairseq_styleeq.engines.rewriter.network import Decoded, Network
 from fairseq_styleeq.engines.rewriter.parts import Part, joined, read_parts
-from fairseq_styleeq.engines.rewriter.prompt import LEVELS, Prompt
+from fairseq_styleeq.engines.rewriter.prompt import LEVELS, PLAIN, Prompt
 from fairseq_styleeq.engines.rewriter.settings import RewriterSettings
 
 
@@ -31,7 +32,7 @@ class Restyling:
             attempts.append(partial(self._write, hides_terms=True))
         if request.n_best > 1:
             attempts.append(partial(self._write, beam=2 * request.n_best))
-        return attempts
+        return [*attempts, _modernize] if request.style == PLAIN else attempts
 
     def _write(
         self, briefs: Sequence[Brief], beam: int = 1, hides_terms: bool = False
@@ -63,4 +64,11 @@ class Restyling:
     def _candidates(self, parts: Sequence[Part]) -> list[Candidate]:
         least = self._settings.least_score
         sure = [[text for text, score in self._outputs[part.sentence] if score >= least] for part in parts]
+        if self._request.style == PLAIN:
+            sure = [list(map(modernized, texts)) for texts in sure]
         return joined(parts, sure) if any(sure) else []
+
+
+def _modernize(briefs: Sequence[Brief]) -> list[list[Candidate]]:
+    """Where the model has failed, the old forms go all the same."""
+    return [[Candidate(modernized(brief.text))] for brief in briefs]

@@ -22,6 +22,9 @@ const HARMS = {
   "invented word": "added a word of its own",
   "kept pronouns": "changed a pronoun, which you asked to keep",
   "kept negation": "changed a negation, which you asked to keep",
+  manner: "changed more than you asked",
+  cut: "cut words out",
+  agent: "lost who does it",
   doubt: "been a guess",
   markup: "disturbed its formatting",
 };

@@ -1,0 +1,76 @@
+"""Old pronouns and verb endings in today's forms. They follow rules, so none is left to the model's chance.
+
+>>> modernized("Ere thou camest, he knoweth thine errand, and it is thine.")
+'Before you came, he knows your errand, and it is yours.'
+"""
+
+from collections.abc import Sequence
+
+from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
+from fairseq_styleeq.engines.rewriter.narrating import agreeing_form
+from fairseq_styleeq.text.passages import Edit, apply_edits
+from fairseq_styleeq.text.tokens import is_word, tokenize
+
+_TODAY = dict(
+    pair.split(":")
+    for pair in """thou:you thee:you ye:you thy:your thyself:yourself hath:has hast:have hadst:had doth:does
+    dost:do didst:did shalt:shall wast:were wert:were canst:can couldst:could wouldst:would shouldst:should
+    mayst:may mightst:might saith:says saidst:said spake:spoke ere:before unto:to oft:often nought:nothing
+    naught:nothing o'er:over ne'er:never e'er:ever e'en:even 'tis:it's whilst:while""".split()
+)
+#: These are today's words too, so they change only where "thou" is their subject.
+_AFTER_THOU = {"art": "are", "wilt": "will"}
+_NO_VERBS = frozenset("teeth forest honest modest earnest interest harvest tempest priest request".split())
+_REACH_OF_THOU = 3
+
+
+def modernized(text: str) -> str:
+    tokens = tokenize(text)
+    norms = [token.norm for token in tokens]
+    edits = [
+        Edit(token.start, token.end, word.capitalize() if token.text.lstrip("'’")[:1].isupper() else word)
+        for place, token in enumerate(tokens)
+        if (word := _today(norms, place))
+    ]
+    return apply_edits(text, edits)
+
+
+def _today(norms: Sequence[str], place: int) -> str | None:
+    norm, following = norms[place], norms[place + 1 : place + 2]
+    if norm == "thine":
+        return "your" if following and is_word(following[0]) and following[0][0] in "aeiouh" else "yours"
+    if norm in _TODAY or norm in _NO_VERBS:
+        return _TODAY.get(norm)
+    if norm.endswith("eth") and not norm.endswith("tieth"):
+        return (verb := _verb(norm)) and agreeing_form(verb)
+    is_near_thou = not {"thou", "you"}.isdisjoint(norms[max(0, place - _REACH_OF_THOU) : place + 2])
+    if not is_near_thou or norms[place - 1] in (
+        "the",
+        "my",
+        "thy",
+        "your",
+        "his",
+        "her",
+        "our",
+        "their",
+        "of",
+    ):
+        return None
+    if norm in _AFTER_THOU:
+        return _AFTER_THOU[norm] if "thou" in norms[max(0, place - 2) : place + 2] else None
+    is_superlative = (
+        f"{norm[:-2]}r" in shipped_lexicon().common and "thou" not in norms[place - 1 : place + 2]
+    )
+    return _verb(norm) if norm.endswith("est") and not is_superlative else None
+
+
+def _verb(inflected: str) -> str | None:
+    """The word to which -eth or -est was added."""
+    stem = inflected[:-3]
+    forms = [
+        f"{stem}e",
+        stem,
+        *[stem[:-1]] * (stem[-1:] == stem[-2:-1]),
+        *[f"{stem[:-1]}y"] * stem.endswith("i"),
+    ]
+    return next((form for form in forms if len(stem) > 1 and form in shipped_lexicon().common), None)

@@ -1,0 +1,22 @@
+import pytest
+
+from fairseq_styleeq.engines.rewriter.modernizing import modernized
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Thou art my friend, and thou wilt stay.", "You are my friend, and you will stay."),
+        ("He loveth her, and carrieth what he stoppeth.", "He loves her, and carries what he stops."),
+        ("He goeth and seeth.", "He goes and sees."),
+        ("Knowest thou the greatest art?", "Know you the greatest art?"),
+        ("'Tis thine own.", "It's your own."),
+    ],
+)
+def test_old_forms_give_way(old, new):
+    assert modernized(old) == new
+
+
+def test_todays_words_stay():
+    text = "You honest men rest best, and you love art; Elizabeth lost her twentieth of the teeth."
+    assert modernized(text) == text
