@@ -73,7 +73,7 @@ setup(
     long_description=(ROOT / "README.md").read_text("utf-8") if (ROOT / "README.md").exists() else "",
     long_description_content_type="text/markdown",
     license="MIT",
-    license_files=["LICENSE", "CREDITS.md"],
+    license_files=["LICENSE", "LICENSE-APACHE", "CREDITS.md"],
     packages=find_namespace_packages(include=["fairseq_styleeq", "fairseq_styleeq.*"]),
     include_package_data=True,
     python_requires=">=3.10",

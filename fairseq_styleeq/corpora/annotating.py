@@ -53,7 +53,7 @@ class BookCache:
         else:
             with multiprocessing.get_context("spawn").Pool(workers, _start_worker) as pool:
                 yield from pool.imap_unordered(self._annotate, missing)
-                pool.close()  # Leaving the block would stop idle workers with a signal, and they would say so.
+                pool.close()  # Leaving the block would stop idle workers by a signal, and noisily.
                 pool.join()
         barren = (book.path for book in books if not self.path(book).stat().st_size)
         warn_of_unused(

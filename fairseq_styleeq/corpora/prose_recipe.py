@@ -30,7 +30,7 @@ SHARES = {
     "modern-across": 0.01,
     "modern-same": 0.04,
     "plain": 1.5,
-    "edits": 1.2,
+    "edits": 2.0,
     "edits-back": 0.5,
     "books": 0.0,
     "books-back": 0.05,

@@ -22,12 +22,12 @@ def choose(units: Sequence[Unit], route: Route) -> list[Sentence]:
     request = route.request
     sentences = [Progress.of(unit) for unit in units]
     _set_goals(sentences, request)
-    if sentences and route.editor and request.narrator:
-        change_narrator(sentences, route.editor(), request)
+    if sentences and route.narrator:
+        change_narrator(sentences, route.narrator(), request)
     if sentences and route.engine:
         _restyle(sentences, route.engine(), request.without_edits())
-    if sentences and route.editor:
-        meet_goals(sentences, route.editor(), request)
+    if sentences and route.editors:
+        meet_goals(sentences, route.editors, request)
     return [_finished(sentence, request) for sentence in sentences]
 
 

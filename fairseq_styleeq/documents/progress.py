@@ -28,7 +28,7 @@ class Output(NamedTuple):
     counts: dict[str, int]
 
 
-@dataclass
+@dataclass(eq=False)
 class Progress:
     """`outputs` holds the best so far and then its alternatives. `refusal` is the first guard that failed."""
 

@@ -127,7 +127,7 @@ def _jobs(passage: Passage, route: Route, summary: Summary, *, offset: int) -> I
         unit = Unit(
             view, span, speeches=speeches, hides_speech=hides_speech, typography=typography, offset=offset
         )
-        needs_engine = unit.has_words and bool(route.engine or route.editor)
+        needs_engine = unit.has_words and not route.is_idle
         if needs_engine and is_foreign(unit.prompt, presumed=in_foreign_paragraph):
             summary.foreign += 1
             needs_engine = False

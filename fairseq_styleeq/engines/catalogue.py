@@ -5,14 +5,14 @@ from __future__ import annotations
 import importlib
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.protocol import Editor, Engine, Route
+from fairseq_styleeq.engines.protocol import Engine, Route
 from fairseq_styleeq.engines.records import Style
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.errors import StyleEQError, unknown_name
@@ -27,7 +27,8 @@ _ENGINES = {
 }
 #: What a bundle can serve besides its styles, and what each is called in a message.
 REQUESTS = {
-    "edit": "make edits",
+    "edit": "meet counts and limits",
+    "narrate": "change the narrator",
     "counts": "set counts with no style",
     "siblings": "take counts from siblings",
     "compose": "compose from content words",
@@ -98,10 +99,13 @@ class Catalogue:
             style, bundle = self.find(request.style, mode=request.mode, request=needs)
             request = replace(request, style=style, mode=request.mode or bundle.manifest["modes"][0])
             is_idle = request.strength == 0 and not request.without_edits().counts
-            route = Route(request, None if is_idle else partial(self.engine, bundle))
-        if request.narrator or request.limits or request.counts != request.without_edits().counts:
-            _, editing = self.find(None, request="edit")
-            route = route._replace(editor=lambda: cast(Editor, self.engine(editing)))
+            route = Route(request, None if is_idle else self._loader(bundle))
+        if request.limits or request.counts != request.without_edits().counts:
+            route = route._replace(
+                editors=[self._loader(each) for each in self.bundles(None, request="edit")]
+            )
+        if request.narrator:
+            route = route._replace(narrator=self._loader(self.find(None, request="narrate")[1]))
         return route
 
     def engine(self, bundle: Bundle) -> Engine:
@@ -110,6 +114,9 @@ class Catalogue:
             if bundle.directory not in self._engines:
                 self._engines[bundle.directory] = _load_engine(bundle)
             return self._engines[bundle.directory]
+
+    def _loader(self, bundle: Bundle) -> Callable[[], Any]:
+        return partial(self.engine, bundle)
 
     def _opened(self) -> Iterator[Bundle]:
         for folder in self._folders:

@@ -57,16 +57,25 @@ class Editor(Engine, Protocol):
     def edit(self, changes: Sequence[Adjustment]) -> Sequence[Iterable[Candidate]]:
         """Candidates that make each change, or a step towards it."""
 
+
+class Narrator(Engine, Protocol):
+    """The engine of a bundle that serves the request `narrate`."""
+
     def narrate(self, sentences: Sequence[str], narrator: str) -> Sequence[Iterable[Candidate]]:
         """Candidates in which each sentence's first person is `narrator`."""
 
 
 class Route(NamedTuple):
-    """A request, and how to load the engines that it needs: one for its style, and one for its edits."""
+    """A request, and how to load the engines that it needs. Its `editors` are tried in turn."""
 
     request: Request
     engine: Callable[[], Engine] | None = None
-    editor: Callable[[], Editor] | None = None
+    editors: Sequence[Callable[[], Editor]] = ()
+    narrator: Callable[[], Narrator] | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self.engine or self.editors or self.narrator)
 
 
 class Composer(Engine, Protocol):

@@ -21,7 +21,16 @@ STEPS = {
 }
 
 
+class SilentEditor:
+    vouches_for_words = True
+
+    def edit(self, changes):
+        return [[] for _ in changes]
+
+
 class TableEditor:
+    vouches_for_words = False
+
     def __init__(self):
         self.asked = []
 
@@ -35,7 +44,8 @@ class TableEditor:
 
 
 def edited(text, editor=None, engine=None, **options):
-    route = Route(Request(**options), engine, lambda: editor or TableEditor())
+    request, editors = Request(**options), [SilentEditor, lambda: editor or TableEditor()]
+    route = Route(request, engine, editors, TableEditor if request.narrator else None)
     (part,) = rewrite_passages(read_passages([text]), route)
     return part.text, [name for sentence in part.sentences for name in sentence.rewrite.unmet]
 

@@ -49,4 +49,4 @@ def test_what_no_bundle_serves_is_refused(options, message):
 )
 def test_only_the_engines_that_are_needed_are_on_a_route(options, engine, editor):
     route = Catalogue().route(Request(**options))
-    assert (bool(route.engine), bool(route.editor)) == (engine, editor)
+    assert (bool(route.engine), bool(route.editors)) == (engine, editor)

@@ -106,7 +106,8 @@ def test_setting_negation_may_change_that_and_nothing_else():
     [
         ("manner", "conjunction", "It was not late, and we left.", "It wasn't late; we left."),
         ("cut", "words", "Use a mix that is half sand.", "Use a mix half sand."),
-        ("agent", "passive", "The budget was cut in May.", "The budget cut in May."),
+        ("comma", "punctuation", "She bought apples, pears and figs.", "She bought apples pears and figs."),
+        ("agent", "helper_verb", "The budget was cut in May.", "The budget cut in May."),
         ("agent", "passive", "It was cut by them.", "It cut by them."),
     ],
 )

@@ -32,11 +32,10 @@ _MEANING: dict[str, Guard] = {
     "invented clause": content.invents_clause,
     "repetition": content.repeats,
 }
-_OF_EDITS: dict[str | None, dict[str, Guard]] = {
+_OF_EDITS: dict[str, dict[str, Guard]] = {
     "conjunction": {"manner": edits.changes_manner},
     "punctuation": {"manner": edits.changes_manner},
     "words": {"manner": edits.changes_manner, "cut": edits.shortens_by_cutting},
-    "passive": {"agent": edits.keeps_agent},
 }
 #: What is asked for wins, over the meaning and over what is to be kept.
 _WAIVED = {control.name: ("kept pronouns",) for control in CONTROLS if control.group == "pronouns"} | {
@@ -58,13 +57,16 @@ class Guards:
         self._guards: dict[str, Guard] = {}
         if edit or request.mode != "free":
             self._guards |= _MEANING
-            if edit or (not vouches and request.style in shipped_lexicon().styles):
+            if not vouches and (edit or request.style in shipped_lexicon().styles):
                 exchanges = shipped_lexicon().exchanges(None if edit else request.style)
                 self._guards["lost word"] = partial(content.lost_words, exchanges=exchanges)
                 self._guards["invented word"] = partial(content.invented_words, exchanges=exchanges)
             if "pronouns" in request.keep:
                 self._guards["kept pronouns"] = _changes_pronouns
-        self._guards |= _OF_EDITS.get(edit, {})
+        if edit:
+            self._guards |= _OF_EDITS.get(edit, {}) | {"agent": edits.loses_agent}
+        if edit == "punctuation" and not vouches:
+            self._guards["comma"] = edits.guesses_comma
         if "negation" in request.keep:
             self._guards["kept negation"] = _changes_negations
         for control in [edit] if edit else request.counts:

@@ -1,7 +1,9 @@
 """An edit changes what it was asked to, and nothing else about the style."""
 
 from collections import Counter
+from itertools import pairwise
 
+from fairseq_styleeq.controls.shape import count_shape
 from fairseq_styleeq.engines.guards.terms import Reading
 from fairseq_styleeq.text.tokens import CLITICS, STOPS
 
@@ -22,6 +24,20 @@ def shortens_by_cutting(source: Reading, output: Reading) -> bool:
     return sum(map(STOPS.__contains__, output.norms)) <= sum(map(STOPS.__contains__, source.norms))
 
 
-def keeps_agent(source: Reading, output: Reading) -> bool:
-    """A passive turns round by its agent. Without one, "was cut" could only become "cut"."""
-    return output.norms.count("by") == source.norms.count("by")
+def loses_agent(source: Reading, output: Reading) -> bool:
+    """A passive turns round by its agent. Without that, "was cut" has only become "cut"."""
+    is_turned = count_shape(output.text)["passive"] < count_shape(source.text)["passive"]
+    return is_turned and output.norms.count("by") >= source.norms.count("by")
+
+
+def guesses_comma(source: Reading, output: Reading) -> bool:
+    """Whether a comma has come or gone between the same two words. Only a rule can tell where one may."""
+    (before, commas), (after, new_commas) = map(_neighbours, (source, output))
+    return bool(commas & after or new_commas & before)
+
+
+def _neighbours(reading: Reading) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
+    """The pairs of tokens that stand side by side, and those with a comma between them."""
+    norms = reading.norms
+    parted = {(norms[at - 1], norms[at + 1]) for at in range(1, len(norms) - 1) if norms[at] == ","}
+    return set(pairwise(norms)) - parted, parted - set(pairwise(norms))

@@ -20,7 +20,7 @@ from fairseq_styleeq.text.tokens import words
 class RewriterEngine:
     #: The manifest's account of what such a bundle serves.
     MODES = ("rewrite",)
-    REQUESTS = ("edit",)
+    REQUESTS = ("edit", "narrate")
     vouches_for_words = False
 
     def __init__(self, bundle: Bundle) -> None:

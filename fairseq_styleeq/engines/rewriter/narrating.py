@@ -72,7 +72,7 @@ def _is_narrator(tokens: Sequence[Token], place: int, narrator: str) -> bool:
 def _agreeing(norms: Sequence[str], proposed: Sequence[str], narrator: str) -> dict[int, str]:
     """The verbs that `proposed` has in their agreeing form, by their place in the source."""
     inflected = [_inflected(norm, narrator) for norm in norms]
-    changed = {}
+    changed: dict[int, str] = {}
     for kind, start, end, new_start, new_end in SequenceMatcher(
         None, norms, proposed, autojunk=False
     ).get_opcodes():

@@ -9,11 +9,12 @@ from typing import TypeVar
 from fairseq_styleeq.controls.counting import count_words, sets_parse_count, unmet_settings
 from fairseq_styleeq.controls.wordlists import PARSE_NAMES, describe_controls
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.protocol import Attempt, Brief, Candidate
+from fairseq_styleeq.engines.protocol import Adjustment, Attempt, Brief, Candidate
 from fairseq_styleeq.engines.records import Outline, Rewrite
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.slot.choices import find_choices
 from fairseq_styleeq.engines.slot.composing import outline_counts, outline_job
+from fairseq_styleeq.engines.slot.editing import edited_drafts
 from fairseq_styleeq.engines.slot.faithful import Swap, keeps_content, least_merit, restyle, weigh_swaps
 from fairseq_styleeq.engines.slot.filling import fill
 from fairseq_styleeq.engines.slot.free import FreeRewriter
@@ -40,7 +41,7 @@ Result = TypeVar("Result")
 class SlotEngine:
     #: The manifest's account of what such a bundle serves.
     MODES = ("faithful", "free")
-    REQUESTS = ("counts", "siblings", "compose", "learn-texts")
+    REQUESTS = ("counts", "siblings", "compose", "edit", "learn-texts")
     vouches_for_words = True
 
     def __init__(self, bundle: Bundle) -> None:
@@ -53,11 +54,24 @@ class SlotEngine:
         propose = partial(self._propose, request=request, style=self._style_id(request.style))
         return [lambda briefs: _in_batches(propose, briefs, lambda brief: len(brief.text))]
 
+    def edit(self, changes: Sequence[Adjustment]) -> list[list[Candidate]]:
+        """Every safe change of syntax. Which of them moves the count is for the caller to see."""
+        return _in_batches(self._edit, [change.text for change in changes], len)
+
     def compose(self, outlines: Sequence[Outline]) -> list[Rewrite]:
         """A sentence for each outline. Parse counts guide the model, and need a parser to be checked."""
         return _in_batches(
             self._compose, outlines, lambda outline: _CHARACTERS_PER_CONTENT_WORD * len(outline.content)
         )
+
+    def _edit(self, texts: Sequence[str]) -> list[list[Candidate]]:
+        sources, common = list(map(Source.read, texts)), self._model.vocabulary.common
+        return [
+            [Candidate(source.write(draft, common)) for draft in drafts]
+            for source, drafts in zip(
+                sources, edited_drafts(self._model, sources, self.settings), strict=True
+            )
+        ]
 
     def _style_id(self, name: str | None) -> int | None:
         return None if name is None else self._model.styles.index(name)

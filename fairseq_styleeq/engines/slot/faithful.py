@@ -48,6 +48,20 @@ def weigh_swaps(
     """The swaps that may be made to each source and have at least `least_merit`, best first."""
     scores = score_wordings(model, sources, open_only=True)
     merits, likelihoods = _merits(model, style, scores, settings)
+    return safe_swaps(model, sources, scores, settings, merits, likelihoods, least_merit=least_merit)
+
+
+def safe_swaps(
+    model: SlotGraphs,
+    sources: Sequence[Source],
+    scores: WordingScores,
+    settings: Settings,
+    merits: Floats,
+    likelihoods: Floats,
+    *,
+    least_merit: float,
+) -> list[list[Swap]]:
+    """The same, given each wording's merit and log-probability."""
     least_if_doubtful = np.log(settings.doubtful_probability)
     swaps: list[list[Swap]] = [[] for _ in sources]
     sentences = [

@@ -70,9 +70,11 @@ class BundleModel:
 
     @property
     def counting_modes(self) -> list["BundleMode"]:
-        """Those that meet counts: free mode as it decodes, and any other by edits."""
+        """Those that meet counts: free mode as it decodes, and the rewriter by edits."""
         return [
-            each for each in self.modes if self._serves("counts" if each.request.mode == "free" else "edit")
+            each
+            for each in self.ranking_modes
+            if self._serves("counts" if each.request.mode == "free" else "edit")
         ]
 
     @property

@@ -25,6 +25,7 @@ const HARMS = {
   manner: "changed more than you asked",
   cut: "cut words out",
   agent: "lost who does it",
+  comma: "put a comma in doubt",
   doubt: "been a guess",
   markup: "disturbed its formatting",
 };
