@@ -62,8 +62,7 @@ def sets_parse_count(settings: Iterable[str]) -> bool:
 def resolve_settings(settings: Mapping[str, int | str], source: Mapping[str, int]) -> dict[str, int]:
     """The counts that `settings` ask of a sentence with the counts `source`.
 
-    A change may lead below zero; no output has such a count, so it ends up unmet. A change to a count that
-    `source` lacks is left out.
+    A change may lead below zero. A change to a count that `source` lacks is left out.
     """
     return {
         name: source[name] + int(value) if isinstance(value, str) else value

@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 
 from fairseq_styleeq.text.sentences import split_sentences
-from fairseq_styleeq.text.tokens import is_word, words
+from fairseq_styleeq.text.tokens import Token, is_word, tokenize
 
 _BE = frozenset("am is are was were be been being 'm 're art wast wert get gets got gotten".split())
 _BETWEEN = frozenset(
@@ -37,20 +37,25 @@ _REGULAR = re.compile(
 )
 #: In a question, the subject stands between "be" and the participle.
 _LONGEST_SUBJECT = 4
+_REACH = 2 * _LONGEST_SUBJECT  # adverbs may stand there too
 
 
 def count_shape(text: str) -> dict[str, int]:
     """`words` is the length of the longest sentence in `text`."""
     lengths = [sum(map(_has_word, text[start:end].split())) for start, end in split_sentences(text)]
-    return {"words": max(lengths, default=0), "passive": _passives(words(text))}
+    return {"words": max(lengths, default=0), "passive": _passives(tokenize(text))}
 
 
 def _has_word(chunk: str) -> bool:
     return any(character.isalnum() or character >= "\ue000" for character in chunk)
 
 
-def _passives(norms: Sequence[str]) -> int:
-    return sum(_is_passive(norms, place) for place, norm in enumerate(norms) if _is_participle(norm))
+def _passives(tokens: Sequence[Token]) -> int:
+    norms = [token.norm for token in tokens]
+    participles = (
+        at for at, token in enumerate(tokens) if not token.text.istitle() and _is_participle(token.norm)
+    )
+    return sum(_is_passive(norms, place) for place in participles)
 
 
 def _is_participle(norm: str) -> bool:
@@ -61,7 +66,11 @@ def _is_passive(norms: Sequence[str], place: int) -> bool:
     has_agent = "by" in norms[place + 1 : place + 3]
     if norms[place] in _STATES and not has_agent:
         return False
-    before = [norm for norm in norms[:place] if norm not in _BETWEEN and not norm.endswith("ly")]
+    before = [
+        norm
+        for norm in norms[max(0, place - _REACH) : place]
+        if norm not in _BETWEEN and not norm.endswith("ly")
+    ]
     if has_agent and before[-1:] == ["'s"]:
         return True
     subject = before[-_LONGEST_SUBJECT - 1 :] if has_agent and "?" in norms else before[-1:]

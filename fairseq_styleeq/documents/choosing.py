@@ -21,9 +21,9 @@ def choose(units: Sequence[Unit], route: Route) -> list[Sentence]:
     """Each unit rewritten. On a route with no engines, each stays as it is."""
     request = route.request
     sentences = [Progress.of(unit) for unit in units]
-    _set_goals(sentences, request)
     if sentences and route.narrator:
         change_narrator(sentences, route.narrator(), request)
+    _set_goals(sentences, request)
     if sentences and route.engine:
         _restyle(sentences, route.engine(), request.without_edits())
     if sentences and route.editors:
@@ -82,7 +82,7 @@ def _finished(sentence: Progress, request: Request) -> Sentence:
         style=request.style,
         requested={goal.name: goal.target for goal in goals if goal.target is not None},
         counts=best.counts,
-        unmet=unmet + ("narrator",) * sentence.keeps_narrator,
+        unmet=(*unmet, "narrator") if sentence.keeps_narrator else unmet,
         alternatives=tuple(other.text for other in others),
         choices=tuple(unit.choices(best.candidate, best.text)),
     )

@@ -51,6 +51,8 @@ def meet_goals(
         for sentence, trial in zip(starts, trials, strict=True):
             if trial.goals[index].is_met(trial.best.counts):
                 sentence.outputs = trial.outputs[: request.n_best]
+            else:
+                sentence.refusal = trial.refusal
 
 
 def _step(sentences: Sequence[Progress], index: int, editor: Editor, request: Request) -> list[Progress]:

@@ -85,8 +85,8 @@ class Unit:
         self._spoken = [
             match.span() for each in speeches if (match := _SPOKEN_WORDS.search(self.source, *each))
         ]
-        self._hidden = merge_spans(self._own(view.protected) + self._spoken * hides_speech)
-        self._locked = self._hidden + speeches * hides_speech
+        self._hidden = merge_spans(self._own(view.protected) + (self._spoken if hides_speech else []))
+        self._locked = self._hidden + (speeches if hides_speech else [])
         if not self.source.isascii():
             self._locked += [match.span() for match in EMOJI.finditer(self.source)]
         spare = _spare_placeholders(self.source)

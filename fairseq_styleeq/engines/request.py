@@ -30,10 +30,12 @@ class Option(NamedTuple):
 
     def checked(self, value: Any) -> Any:
         """`value` as a request holds it. Names may be parted by commas, and counts written as NAME=N."""
-        if self.kind == "counts":
-            return check_settings(value) if isinstance(value, Mapping) else parse_settings(value)
-        if self.kind in ("names", "terms"):
+        if self.kind == "counts" and isinstance(value, Mapping):
+            return check_settings(value)
+        if self.kind in ("names", "terms", "counts"):
             items = [value] if isinstance(value, str) else list(value)
+            if self.kind == "counts":
+                return parse_settings(items)
             if self.kind == "terms":
                 return tuple(term for term in items if term.strip())
             return frozenset(map(self._chosen, " ".join(items).lower().replace(",", " ").split()))

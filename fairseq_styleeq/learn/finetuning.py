@@ -23,7 +23,7 @@ PathLike = str | os.PathLike[str]
 
 
 def find_base(
-    name: str, *, request: str, fields: Sequence[str], out: PathLike, model: PathLike | None
+    name: str, *, request: str, out: PathLike, model: PathLike | None, fields: Sequence[str] = ()
 ) -> Bundle:
     """The bundle that the style `name` joins, such that no other style in `out` is lost.
 

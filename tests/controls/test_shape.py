@@ -13,6 +13,7 @@ from fairseq_styleeq.controls.shape import count_shape
         ("She was tired, and the door was red.", 0),
         ("He has written, and it is indeed late.", 0),
         ("There were a hundred.", 0),
+        ("He is Alfred.", 0),
     ],
 )
 def test_passives(text, passives):

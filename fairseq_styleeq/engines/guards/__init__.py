@@ -19,7 +19,8 @@ Guard = Callable[[Reading, Reading], object]
 _MEANING: dict[str, Guard] = {
     "quantities": names.changes_quantities,
     "names": names.changes_names,
-    "roles": names.reorders_names,
+    "roles": lambda *pair: names.reorders_names(*pair) or claims.swaps_persons(*pair),
+    "agent": claims.reverses_passive,
     "negation": claims.changes_negation,
     "conditions": claims.changes_condition,
     "persons": claims.changes_persons,
@@ -41,7 +42,7 @@ _OF_EDITS: dict[str, dict[str, Guard]] = {
 _WAIVED = {control.name: ("kept pronouns",) for control in CONTROLS if control.group == "pronouns"} | {
     "negation": ("negation", "kept negation"),
     "passive": ("roles",),
-    "narrator": ("persons", "kept pronouns"),
+    "narrator": ("persons", "roles", "kept pronouns"),
 }
 _PRONOUNS = frozenset(word for control in CONTROLS if control.group == "pronouns" for word in control.words)
 
@@ -64,7 +65,7 @@ class Guards:
             if "pronouns" in request.keep:
                 self._guards["kept pronouns"] = _changes_pronouns
         if edit:
-            self._guards |= _OF_EDITS.get(edit, {}) | {"agent": edits.loses_agent}
+            self._guards |= _OF_EDITS.get(edit, {}) | {"passive": edits.loses_agent}
         if edit == "punctuation" and not vouches:
             self._guards["comma"] = edits.guesses_comma
         if "negation" in request.keep:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from fairseq_styleeq.controls.shape import count_shape
 from fairseq_styleeq.engines.guards.terms import GRAMMAR, PERSONS, Reading, term_of
 
 
@@ -10,9 +11,7 @@ def _terms(words: str) -> frozenset[str]:
     return frozenset(map(term_of, words.split()))
 
 
-NEGATIONS = _terms(
-    "not no never neither none nothing nobody nowhere no-one without hardly scarcely barely nay nope nah"
-)
+NEGATIONS = _terms("not no never neither none nothing nobody nowhere no-one without hardly scarcely barely")
 #: Each of these may stand for a negation, or for none.
 _HALF_NEGATIONS = _terms(
     """nor neither lest unable impossible ignorant unaware unknown unwilling fail cease scarce lack devoid
@@ -21,9 +20,10 @@ _HALF_NEGATIONS = _terms(
 _HALF_CONTRACTED = re.compile(r"\b(?:[Cc]a|[Ww]o) not\b")
 _UNLESS = _terms("unless")
 _FOR_UNLESS = _terms("unless except save")
-_IF = _terms("if")
-_FOR_IF = _terms("if whether provided should suppose though event case condition long otherwise else")
-_INVERTED_IF = re.compile(r"(?:^|[,;\"“(-] ?|\b(?:and|but|yet|for) )(?:were|had|did) ", re.IGNORECASE)
+_FOR_IF = _terms("whether provided should suppose event case condition long otherwise else")
+_OTHER_IFS = re.compile(
+    r"(?:as|even) though|(?:^|[,;\"“(-] ?|\b(?:and|but|yet|for) )(?:were|had|did) ", re.IGNORECASE
+)
 #: Persons that only a manner of speaking brings in.
 _FORMULAS = re.compile(
     r"\b(?:I (?:must |would |do )?(?:pray|entreat|beseech|beg|implore|request|thank)(?: of)?(?: thee| you)?"
@@ -88,19 +88,46 @@ def changes_condition(source: Reading, output: Reading) -> bool:
     for one, other in ((source, output), (output, source)):
         if _UNLESS & one.term_set and not _FOR_UNLESS & other.term_set:
             return True
-        if _IF & one.term_set and not (_FOR_IF & other.term_set or _INVERTED_IF.search(other.text)):
-            return True
+        if lost := one.terms.count("if") - other.terms.count("if"):
+            stand_ins = Counter(filter(_FOR_IF.__contains__, other.terms)) - Counter(one.terms)
+            if lost > stand_ins.total() + len(_OTHER_IFS.findall(other.text)):
+                return True
     return False
 
 
 def changes_persons(source: Reading, output: Reading) -> bool:
     """Whether someone is lost or brought in. An order may name the "you" that it is given to."""
     before, after = source.term_set & PERSONS, output.term_set & PERSONS
+    if "they" in source.term_set - output.term_set and "it" in output.term_set - source.term_set:
+        return True
     if before - after:
         return bool(_persons(source) - after)
     if after - before:
         return bool(_persons(output) - before - (set() if before - {"i", "we"} else {"you"}))
     return False
+
+
+def swaps_persons(source: Reading, output: Reading) -> bool:
+    """Whether two persons first appear in the other order, and so perhaps in each other's roles."""
+    shared = source.term_set & output.term_set & PERSONS
+    if len(shared) < 2:
+        return False
+    before, after = (Reading(_FORMULAS.sub("", each.text)).terms for each in (source, output))
+    shared &= {*before} & {*after}
+    return sorted(shared, key=before.index) != sorted(shared, key=after.index)
+
+
+def reverses_passive(source: Reading, output: Reading) -> bool:
+    """Whether "was bitten by the man" has become "bit the man": its agent is no subject, and has no "by"."""
+    if source.terms.count("by") <= output.terms.count("by") or not count_shape(source.text)["passive"]:
+        return False
+    place = source.terms.index("by")
+    kept = [term for term in source.terms if term in output.term_set and term not in GRAMMAR]
+    patients = [term for term in source.terms[:place] if term in kept]
+    agents = [term for term in source.terms[place + 1 :] if term in kept and term not in patients]
+    if not (patients and agents) or count_shape(output.text)["passive"]:
+        return False
+    return all(output.terms.index(agents[0]) > output.terms.index(term) for term in patients)
 
 
 def _persons(reading: Reading) -> frozenset[str]:

@@ -4,7 +4,6 @@ from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
-from fairseq_styleeq.engines.guards.claims import NEGATIONS
 from fairseq_styleeq.engines.guards.lexicon import Exchanges
 from fairseq_styleeq.engines.guards.terms import GRAMMAR, PERSONS, Reading, term_of
 
@@ -64,10 +63,10 @@ def _repeats(reading: Reading, length: int) -> int:
 def lost_words(source: Reading, output: Reading, exchanges: Exchanges) -> list[str]:
     """The source's terms that the output neither keeps nor has a known exchange for."""
     before, after = content(source), content(output)
-    return exchanges.unexplained(before.keys() - after.keys() - NEGATIONS - exchanges.dropped, after - before)
+    return exchanges.unexplained(before.keys() - after.keys() - exchanges.dropped, after - before)
 
 
 def invented_words(source: Reading, output: Reading, exchanges: Exchanges) -> list[str]:
     """The output's terms that stand for nothing in the source, those that it says once more among them."""
     before, after = content(source), content(output)
-    return exchanges.unexplained((after - before).keys() - NEGATIONS - exchanges.added, before - after)
+    return exchanges.unexplained((after - before).keys() - exchanges.added, before - after)

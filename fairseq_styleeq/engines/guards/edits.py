@@ -20,7 +20,7 @@ def changes_manner(source: Reading, output: Reading) -> bool:
 
 
 def shortens_by_cutting(source: Reading, output: Reading) -> bool:
-    """A long sentence is split, and loses no words."""
+    """Whether a long sentence has been made shorter in some other way than by a split."""
     return sum(map(STOPS.__contains__, output.norms)) <= sum(map(STOPS.__contains__, source.norms))
 
 

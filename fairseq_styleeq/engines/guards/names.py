@@ -33,6 +33,7 @@ _NUMBERS = {
     for pair in """third:three fifth:five eighth:eight ninth:nine twelfth:twelve twain:two twice:two
     thrice:three half:half threescore:sixty fourscore:eighty""".split()
 )
+_MINUS = re.compile(r"(?<![\w-])[-−]\d")
 _FIGURE = re.compile(r"\d|[^\W_][.@/_]|[^\x00-\u024f\u2010-\u2027]|[$£€%#&+=<>^~|\\*_{}]")
 
 
@@ -48,7 +49,7 @@ def changes_names(source: Reading, output: Reading) -> bool:
 
 def reorders_names(source: Reading, output: Reading) -> bool:
     """Whether two names have changed places, and so perhaps their roles."""
-    names = {name.partition(" ")[0] for name in _names(source)}
+    names = {name.partition(" ")[0] for name in (*_names(source), *_names(output, sure=True))}
     if len(names) < 2:
         return False
     before, after = ([word.text for word in each.words if word.text in names] for each in (source, output))
@@ -57,7 +58,7 @@ def reorders_names(source: Reading, output: Reading) -> bool:
 
 def changes_quantities(source: Reading, output: Reading) -> bool:
     """Figures and spelt numbers; also signs, addresses, abbreviations, placeholders and other scripts."""
-    before, after = _quantities(source), _quantities(output)
+    before, after = ([*_quantities(each), *_MINUS.findall(each.text)] for each in (source, output))
     # A figure may pass a spelt number, as when a date is fronted. Two of a kind might have swapped roles.
     return sorted(before, key=str.isalpha) != sorted(after, key=str.isalpha)
 
@@ -89,7 +90,8 @@ def _names(reading: Reading, *, sure: bool = False) -> Iterator[str]:
             token.norm in CLITICS
             or (token.norm in _INSIDE_TITLES and any(_has_capital(each.text) for each in following))
         ):
-            run += [token.text] * is_word(token.norm)
+            if is_word(token.norm):
+                run.append(token.text)
             continue
         if run:
             yield _without_tail(run)

@@ -26,6 +26,7 @@ _SPELLINGS = {
     "can": "can ca canst",
     "may": "may mayest mayst",
     "not": "not n't",
+    "no": "no nay nope nah",
     "nothing": "nothing nought naught",
     "never": "never ne'er",
     "to": "to unto",

@@ -10,13 +10,17 @@ from difflib import SequenceMatcher
 
 from fairseq_styleeq.controls.narrators import NARRATORS
 from fairseq_styleeq.text.passages import Edit, apply_edits
-from fairseq_styleeq.text.tokens import OPENERS, STOPS, Token, tokenize, words
+from fairseq_styleeq.text.tokens import OPENERS, STOPS, Token, is_word, tokenize, words
 
 _SINGULAR_FORMS = {"am": "is", "'m": "'s", "have": "has", "'ve": "'s", "do": "does", "go": "goes"}
 _PLURAL_FORMS = {"am": "are", "'m": "'re", "was": "were"}
 _ADVERBS = frozenset(
     "also always even ever just never now often sometimes still then already almost once".split()
 )
+#: Before "I", these make it a numeral.
+_NUMBERED = frozenset("War Part Chapter Book Act Volume Phase Class King Queen Pope Emperor".split())
+_ARTICLES = frozenset({"a", "an", "the"})
+_LONGEST_COMPANION = 2  # words: "My brother and I"
 #: These are the same in every person, as are verbs in -ed.
 _UNCHANGING = frozenset(
     """'d 'll can ca could may might must ought shall should will wo would was were had did ate became began
@@ -44,12 +48,7 @@ def narrated(source: str, proposal: str, narrator: str) -> str | None:
     if "i" in norms:
         new |= _agreeing(norms, words(proposal), narrator)
     for place in [place for place in places if norms[place] == "i"]:
-        verb = next((at for at in range(place + 1, len(norms)) if not _is_adverb(norms[at])), place)
-        if narrator == "they" and norms[verb] in _PLURAL_FORMS:
-            new[verb] = _PLURAL_FORMS[norms[verb]]
-        elif narrator != "they" and norms[verb] in ("am", "'m"):
-            new[verb] = _SINGULAR_FORMS[norms[verb]]
-        elif narrator != "they" and not _is_settled(norms, place, verb, new):
+        if not _settle_verb(norms, place, narrator, new):
             return None
     edits = [
         Edit(tokens[at].start, tokens[at].end, _cased(tokens, at, word)) for at, word in sorted(new.items())
@@ -59,13 +58,14 @@ def narrated(source: str, proposal: str, narrator: str) -> str | None:
 
 def _is_narrator(tokens: Sequence[Token], place: int, narrator: str) -> bool:
     """Not in "the US", "World War I", "a coal mine" or a title."""
-    token, before = tokens[place], tokens[place - 1] if place else None
+    token, before = tokens[place], tokens[max(0, place - 2) : place]
     if token.norm not in NARRATORS[narrator] or token.text == "US":
         return False
-    if token.norm == "mine":
-        return before is None or before.norm not in ("a", "the", "coal", "gold", "salt", "old")
     if token.norm == "i":
-        return before is None or before.text not in ("War", "Part", "Chapter", "Book", "Act", "Volume")
+        return not any(word.text in _NUMBERED for word in before)
+    if token.norm in ("mine", "us") and before and before[-1].norm != "of":
+        is_noun = before[-1].norm in _ARTICLES or (token.norm == "mine" and before[0].norm in _ARTICLES)
+        return not is_noun
     return token.text.islower() or _opens(tokens, place)
 
 
@@ -93,13 +93,26 @@ def agreeing_form(verb: str) -> str:
     return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search(r"(?:[sxzo]|[cs]h)$", verb) else "s")
 
 
-def _is_settled(norms: Sequence[str], subject: int, verb: int, new: dict[int, str]) -> bool:
-    """Whether the verb of the "I" at `subject` needs nothing more. In a question it has come before."""
-    before = [at for at in (subject - 1, subject - 2) if at >= 0 and norms[at] != "n't"][:1]
-    is_inverted = any(at in new or norms[at] in _UNCHANGING for at in before) and "?" in norms
-    is_past = norms[verb] in _UNCHANGING or (norms[verb].endswith("ed") and not norms[verb].endswith("eed"))
-    is_shared = norms[subject - 1] == "and" and subject > 1 and norms[subject - 2] not in (",", ";")
-    return verb in new or is_past or is_inverted or (is_shared and norms[verb] == "are")
+def _settle_verb(norms: Sequence[str], subject: int, narrator: str, new: dict[int, str]) -> bool:
+    """Put into `new` what the verb of the "I" at `subject` must become. False if there is no telling."""
+    verb = next((at for at in range(subject + 1, len(norms)) if not _is_adverb(norms[at])), subject)
+    helper = subject - 1 - (norms[subject - 1] == "n't")
+    if helper >= 0 and "?" in norms and (norms[helper] in _UNCHANGING or norms[helper] in _SINGULAR_FORMS):
+        new.pop(verb, None)  # in a question, the helper verb agrees
+        verb = helper
+    elif norms[subject - 1] == "and" and subject <= _LONGEST_COMPANION + 1 and not _has_verb(norms[:subject]):
+        new.pop(verb, None)  # "Tom and I know" is plural already
+        return True
+    if norms[verb] in (_PLURAL_FORMS if narrator == "they" else _SINGULAR_FORMS):
+        new[verb] = _inflected(norms[verb], narrator)
+    if narrator == "they":
+        return is_word(norms[verb]) or _PLURAL_FORMS.keys().isdisjoint(norms)
+    return verb in new or _has_verb([norms[verb]])
+
+
+def _has_verb(norms: Sequence[str]) -> bool:
+    """Whether one of `norms` is plainly a verb that is the same in every person."""
+    return any(norm in _UNCHANGING or (norm.endswith("ed") and not norm.endswith("eed")) for norm in norms)
 
 
 def _is_adverb(norm: str) -> bool:

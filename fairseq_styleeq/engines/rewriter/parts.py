@@ -33,7 +33,8 @@ class Part(NamedTuple):
 
     def written(self, output: str) -> str:
         """`output` unmasked. If `text` is a clause of a longer sentence, it opens and ends as that does."""
-        if self.text[0].islower() and not re.match(r"I\b", output):
+        first = re.split(r"\W", output)[0]
+        if self.text[0].islower() and first not in ("I", *re.findall(r"\w+", self.text)):
             output = output[:1].lower() + output[1:]
         if self.text[-1] in ";:":
             output = output.removesuffix(".") + self.text[-1]

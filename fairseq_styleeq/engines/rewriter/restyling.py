@@ -53,7 +53,10 @@ class Restyling:
             if (start := mended_start(Reading(part.sentence), Reading(output), exchanges))
         }
         self._decode(list(starts), starts=list(starts.values()))
-        return list(map(self._candidates, texts))
+        return [
+            self._candidates(parts) if any(part.sentence in starts for part in parts) else []
+            for parts in texts
+        ]
 
     def _decode(self, sentences: Sequence[str], beam: int = 1, starts: Sequence[str] = ()) -> None:
         prompts = [Prompt(str(self._request.style), self._level, {}, sentence) for sentence in sentences]
@@ -65,7 +68,10 @@ class Restyling:
         least = self._settings.least_score
         sure = [[text for text, score in self._outputs[part.sentence] if score >= least] for part in parts]
         if self._request.style == PLAIN:
-            sure = [list(map(modernized, texts)) for texts in sure]
+            sure = [
+                [modernized(text, part.text) for text in texts]
+                for part, texts in zip(parts, sure, strict=True)
+            ]
         return joined(parts, sure) if any(sure) else []
 
 

@@ -17,6 +17,7 @@ from fairseq_styleeq.engines.slot.wording_scores import score_wordings
 _SYNTAX = frozenset({".", "which", "who", "whom"})
 #: Each of these needs a negation before it.
 _AFTER_NEGATION = wordset("any anyone anybody anything anywhere anymore ever either even only yet until nor")
+_BEFORE_NOUNS = wordset("a the my your his her its our their")
 _TAKE_NOT = wordset("am is are was were 'm 're can could will would should must might")
 
 
@@ -58,4 +59,6 @@ def _negations(s: TaggedSentence) -> Iterator[Swap]:
         if word in ("not", "n't") and s.tags[at - 1] in FINITE and _AFTER_NEGATION.isdisjoint(words[at:]):
             yield Swap(0.0, at, at + 1, ())
         elif word in _TAKE_NOT and NEGATIONS.isdisjoint(words) and not s.is_question(at):
-            yield Swap(0.0, at + 1, at + 1, ("not",))
+            is_noun = s.tags[at] not in FINITE or words[at - 1] in _BEFORE_NOUNS  # "her will", "a can"
+            if not is_noun:
+                yield Swap(0.0, at + 1, at + 1, ("not",))

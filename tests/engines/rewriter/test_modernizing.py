@@ -8,6 +8,10 @@ from fairseq_styleeq.engines.rewriter.modernizing import modernized
     [
         ("Thou art my friend, and thou wilt stay.", "You are my friend, and you will stay."),
         ("He loveth her, and carrieth what he stoppeth.", "He loves her, and carries what he stops."),
+        (
+            "He putteth up thine sword; the fault is thine alone.",
+            "He puts up your sword; the fault is yours alone.",
+        ),
         ("He goeth and seeth.", "He goes and sees."),
         ("Knowest thou the greatest art?", "Know you the greatest art?"),
         ("'Tis thine own.", "It's your own."),
@@ -18,5 +22,5 @@ def test_old_forms_give_way(old, new):
 
 
 def test_todays_words_stay():
-    text = "You honest men rest best, and you love art; Elizabeth lost her twentieth of the teeth."
+    text = "You can digest it, you honest men rest best, you love art; Elizabeth has her twentieth teeth."
     assert modernized(text) == text
