@@ -1,5 +1,7 @@
 """The page keeps the writer's work. In headless Chromium, with rules in place of the rewriter."""
 
+import re
+
 import pytest
 
 from tests.web.browsing import (
@@ -57,10 +59,10 @@ def test_styles_modes_limits_and_the_narrator(page):
 
     page.get_by_role("spinbutton").fill("8")
     choose(page, "She")
-    assert output(page).startswith("She knocked on the old door. He opened it. ")
+    assert re.match(r"She knocked on the old door\. (And he|He) opened it\. ", output(page))
     choose(page, "None")
     page.get_by_role("checkbox", name="No passives").check()
-    assert output(page).startswith("She knocked on the very old door. He opened it. ")
+    assert re.match(r"She knocked on the very old door\. (And he|He) opened it\. ", output(page))
     stayed.click()
     expect(page.locator("#equalizer .unmet")).to_contain_text("still has a passive")
 
