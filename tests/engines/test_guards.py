@@ -61,6 +61,7 @@ def broken(source, output, *, vouches=False, edit=None, **options):
         ("speaker", '"Go home," she said, "now."', '"Go," she said, "home now."'),
         ("ending", "It was late.", "It was late,"),
         ("dropped clause", "The rain stopped, the wind fell, and birds sang loudly.", "The rain stopped."),
+        ("dropped verb", "She is afraid of dogs.", "She afraid of dogs."),
         ("invented clause", "It rained.", "It rained, and great floods covered every field."),
         ("repetition", "The door was open.", "The door was was open."),
         ("repetition", "He ran to the gate at once.", "He ran to the gate, to the gate at once."),

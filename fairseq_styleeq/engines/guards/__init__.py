@@ -30,6 +30,7 @@ _MEANING: dict[str, Guard] = {
     "speaker": marks.moves_speech,
     "ending": marks.changes_ending,
     "dropped clause": content.drops_clause,
+    "dropped verb": content.drops_verb,
     "invented clause": content.invents_clause,
     "repetition": content.repeats,
 }
@@ -41,7 +42,8 @@ _OF_EDITS: dict[str, dict[str, Guard]] = {
 #: What is asked for wins, over the meaning and over what is to be kept.
 _WAIVED = {control.name: ("kept pronouns",) for control in CONTROLS if control.group == "pronouns"} | {
     "negation": ("negation", "kept negation"),
-    "passive": ("roles",),
+    **dict.fromkeys(("s", "sbar"), ("dropped verb",)),
+    "passive": ("roles", "dropped verb"),
     "narrator": ("persons", "roles", "kept pronouns"),
 }
 _PRONOUNS = frozenset(word for control in CONTROLS if control.group == "pronouns" for word in control.words)

@@ -60,6 +60,17 @@ def _repeats(reading: Reading, length: int) -> int:
     return len(runs) - len(set(runs))
 
 
+def drops_verb(source: Reading, output: Reading) -> bool:
+    """Whether "be" has gone with no verb in its place, as in "She afraid". "Is going" may become "goeth"."""
+    if "be" not in source.term_set or "be" in output.term_set or content(output) - content(source):
+        return False
+    following = source.words[source.terms.index("be") + 1 :][:1]
+    return (
+        any(word.norm in output.norms and word.norm != "not" for word in following)
+        and "'s" not in source.norms
+    )
+
+
 def lost_words(source: Reading, output: Reading, exchanges: Exchanges) -> list[str]:
     """The source's terms that the output neither keeps nor has a known exchange for."""
     before, after = content(source), content(output)

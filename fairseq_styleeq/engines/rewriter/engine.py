@@ -25,10 +25,10 @@ class RewriterEngine:
 
     def __init__(self, bundle: Bundle) -> None:
         self.settings = RewriterSettings(**bundle.manifest["settings"])
-        self._network = Network(bundle)
+        self._network, self._styles = Network(bundle), bundle.styles
 
     def attempts(self, request: Request) -> list[Attempt]:
-        return Restyling(self._network, self.settings, request).attempts()
+        return Restyling(self._network, self.settings, request, self._styles).attempts()
 
     def edit(self, changes: Sequence[Adjustment]) -> list[list[Candidate]]:
         """One step, in whichever of a text's sentences has most to give."""

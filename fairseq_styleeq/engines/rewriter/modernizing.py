@@ -1,4 +1,4 @@
-"""Old pronouns and verb endings in today's forms. They follow rules, so none is left to the model's chance.
+"""Old pronouns and verb endings. They follow rules, so they are not left to the model's chance.
 
 >>> modernized("Ere thou camest, he knoweth thine errand, and it is thine.")
 'Before you came, he knows your errand, and it is yours.'
@@ -40,6 +40,19 @@ def modernized(text: str, source: str = "") -> str:
     return apply_edits(text, edits)
 
 
+def respelt(text: str) -> str:
+    """The model adds an old ending as a piece of its own, and so writes "writeeth" and "seteth"."""
+
+    def spelt(verb: re.Match[str]) -> str:
+        stem, ending, common = verb[1], verb[2], shipped_lexicon().common
+        forms = [stem.removesuffix("e") + ending, stem + stem[-1] + ending]
+        if stem in common and verb[0] not in common:
+            return next((form for form in forms if form in common), forms[0])
+        return verb[0]
+
+    return re.sub(r"\b([a-z]{2,})(eth)\b", spelt, text)
+
+
 def _today(norms: Sequence[str], place: int, subjects: set[str]) -> str | None:
     norm, before, after = norms[place], norms[place - 1] if place else "", norms[place + 1 : place + 2]
     if norm == "thine":
@@ -47,6 +60,8 @@ def _today(norms: Sequence[str], place: int, subjects: set[str]) -> str | None:
         return "yours" if stands_alone else "your"
     if norm in _TODAY or norm in _NO_VERBS:
         return _TODAY.get(norm)
+    if norm.endswith("'st"):
+        return _TODAY.get(norm.replace("'", "")) or _verb(norm)
     if norm.endswith("eth") and not norm.endswith("tieth"):
         return (verb := _verb(norm)) and agreeing_form(verb)
     if before in _DETERMINERS or subjects.isdisjoint(norms[max(0, place - _REACH_OF_THOU) : place + 2]):
@@ -59,7 +74,7 @@ def _today(norms: Sequence[str], place: int, subjects: set[str]) -> str | None:
 
 
 def _verb(inflected: str) -> str | None:
-    """The word to which -eth or -est was added."""
+    """The word to which -eth, -est or -'st was added."""
     stem = re.sub(r"([gmnpt])\1$", r"\1", inflected[:-3])
     forms = [stem] if stem != inflected[:-3] else [f"{stem}e", stem, re.sub("i$", "y", stem)]
     return next((form for form in forms if len(stem) > 1 and form in shipped_lexicon().common), None)

@@ -24,6 +24,8 @@ _CONFIG = {
 #: Each core decodes batches of its own. Beyond this many, a document's batch has no work for them.
 _MOST_THREADS = 8
 _BATCH_PIECES = 800
+#: Scoring holds every piece's row of the whole vocabulary at once.
+_SCORED_PIECES = 250
 #: An output that runs to this many times its prompt is looping.
 _MOST_GROWTH = 2
 
@@ -78,3 +80,14 @@ class Network:
             for at, result in zip(rows, results, strict=True)
         }
         return [found.get(at, []) for at in encoded]
+
+    def score(self, prompts: Sequence[Prompt], outputs: Sequence[str]) -> list[list[float]]:
+        """The log-probability of each piece of each output, its end included."""
+        results = self._translator.score_batch(
+            [prompt.encode(self.pieces) for prompt in prompts],
+            list(map(self.pieces.encode, outputs)),
+            max_batch_size=_SCORED_PIECES,
+            batch_type="tokens",
+            max_input_length=self._positions - 1,
+        )
+        return [result.log_probs for result in results]

@@ -10,9 +10,12 @@ class RewriterSettings:
     #: The strength when none is asked for.
     strength: float = 0.5
     #: The score below which the model is guessing, and the sentence is better left as it is.
-    least_score: float = -1.0
+    least_score: float = -0.45
     #: How many times an output that has lost or invented a word is put right.
-    mendings: int = 3
+    mendings: int = 2
+    #: The most that the way back may cost, in nats. A higher bar lets more through, and more of it broken.
+    most_loss: float = 3.75
+    most_plain_loss: float = 5.5
     edit_beam: int = 4
     #: An edit is mostly copied, so it must score higher.
-    least_edit_score: float = -0.35
+    least_edit_score: float = -0.2

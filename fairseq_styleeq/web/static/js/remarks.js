@@ -16,6 +16,7 @@ const HARMS = {
   speaker: "changed who says what",
   ending: "changed how it ends",
   "dropped clause": "left out part of it",
+  "dropped verb": "lost its verb",
   "invented clause": "added something that you did not say",
   repetition: "repeated itself",
   "lost word": "lost one of your words",
