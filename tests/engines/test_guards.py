@@ -119,9 +119,9 @@ def test_setting_negation_may_change_that_and_nothing_else():
     ("guard", "edit", "source", "output"),
     [
         ("manner", "conjunction", "It was not late, and we left.", "It wasn't late; we left."),
-        ("cut", "words", "Use a mix that is half sand.", "Use a mix half sand."),
+        ("cut", "words", "It is a mix that is half sand.", "It is a mix half sand."),
         ("comma", "punctuation", "She bought apples, pears and figs.", "She bought apples pears and figs."),
-        ("passive", "helper_verb", "The budget was cut in May.", "The budget cut in May."),
+        ("passive", "helper_verb", "It is sad that it was cut.", "It is sad that it cut."),
         ("passive", "passive", "It was cut by them.", "It cut by them."),
         ("agent", "passive", "Then Tom was hit by Maya.", "Then Tom hit Maya."),
     ],
