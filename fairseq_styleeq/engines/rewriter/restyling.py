@@ -83,15 +83,13 @@ class Restyling:
     def _coming_back(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
         """Those of the pairs whose output still holds its source.
 
-        The way back leads to plain English. So where that was asked for, it can only lead to an old source in
-        today's forms, and must be allowed more; to official prose there is none.
+        The way back leads to plain English. Where that was asked for, it leads to the source in today's forms,
+        and must be allowed more.
         """
         is_plain = self._style == PLAIN
         goals = {source: modernized(source) if is_plain else source for source, _ in pairs}
         judged = [
-            (source, output)
-            for source, output in pairs
-            if self._knows_way_back and output != goals[source] and not (is_plain and goals[source] == source)
+            (source, output) for source, output in pairs if self._knows_way_back and output != goals[source]
         ]
         found = dict(
             zip(judged, losses(self._network, [(goals[old], new) for old, new in judged]), strict=True)

@@ -15,7 +15,7 @@ class RewriterSettings:
     mendings: int = 2
     #: The most that the way back may cost, in nats. A higher bar lets more through, and more of it broken.
     most_loss: float = 3.75
-    most_plain_loss: float = 5.5
+    most_plain_loss: float = 4.75
     edit_beam: int = 4
     #: An edit is mostly copied, so it must score higher.
     least_edit_score: float = -0.2
