@@ -85,6 +85,7 @@ def test_a_fault_is_named(guard, source, output):
         ("I can't come on Tuesday.", "I am unable to come upon Tuesday."),
         ("Please send the file.", "Send the file, I pray thee."),
         ("You both are late.", "Ye both are late."),
+        ("Your greatness Hath not been used to fear.", "Your greatness Has not been used to fear."),
         ("Let's go.", "Let us go."),
         ("Maybe it's Tom's.", "Perhaps it is Tom's."),
         ("When Maya came, we left.", "When Maya came, we departed."),

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
-from fairseq_styleeq.engines.guards.terms import Reading
+from fairseq_styleeq.engines.guards.terms import Reading, term_of
 from fairseq_styleeq.text.tokens import CLITICS, OPENERS, STOPS, is_word
 
 #: A capital may follow these for no other reason. Older prose opens speech with a comma.
 _BEFORE_CAPITALS = OPENERS | STOPS | {":", ";", ",", "--", "”", "’", "`"}
-_NO_NAMES = frozenset({"i", "o", "oh", "ok", "okay"})
+#: The old words have their capital from the start of a line of verse.
+_NO_NAMES = frozenset("i o oh ok okay thou thee thy thine ye hath hast doth dost unto".split())
 #: A sentence that opens with one of these and a name does not open with a longer name.
 _OPENING_WORDS = frozenset(
     """a after also although an and are as ask at because before both but by call can could dear did do does
@@ -43,8 +44,8 @@ def changes_names(source: Reading, output: Reading) -> bool:
     spelt = f" {' '.join(word.text for word in output.words)} "
     if not all(f" {name} " in spelt for name in names):
         return True
-    known = set(source.norms)
-    return any(part.lower() not in known for name in _names(output, sure=True) for part in name.split())
+    parts = (part.lower() for name in _names(output, sure=True) for part in name.split())
+    return any(part not in source.norms and term_of(part) not in source.term_set for part in parts)
 
 
 def reorders_names(source: Reading, output: Reading) -> bool:
@@ -53,7 +54,8 @@ def reorders_names(source: Reading, output: Reading) -> bool:
     if len(names) < 2:
         return False
     before, after = ([word.text for word in each.words if word.text in names] for each in (source, output))
-    return list(dict.fromkeys(before)) != list(dict.fromkeys(after))
+    shared = {*before} & {*after}
+    return sorted(shared, key=before.index) != sorted(shared, key=after.index)
 
 
 def changes_quantities(source: Reading, output: Reading) -> bool:

@@ -83,8 +83,8 @@ class Restyling:
     def _coming_back(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
         """Those of the pairs whose output still holds its source.
 
-        The way back leads to plain English. Where that was asked for, it leads to the source in today's forms,
-        and must be allowed more.
+        The way back leads to plain English. Where that was asked for, it leads to the source in today's
+        forms, and must be allowed more.
         """
         is_plain = self._style == PLAIN
         goals = {source: modernized(source) if is_plain else source for source, _ in pairs}
