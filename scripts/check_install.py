@@ -13,9 +13,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = "fairseq_styleeq"
+#: One for each shipped bundle, by style and mode.
 SENTENCES = {
-    "gothic": "I didn't know why he had come, but his face scared me, so I tried to leave the room.",
-    "kjv": "He said to them, Don't be afraid, for I am with you.",
+    ("gothic", "rewrite"): "She had never seen the house before, and she didn't want to go in.",
+    ("gothic", "faithful"): "I didn't know why he had come, but his face scared me.",
+    ("kjv", "free"): "He said to them, Don't be afraid, for I am with you.",
 }
 
 
@@ -52,11 +54,11 @@ def check(source: str, python: str, scratch: Path) -> None:
         sys.exit(f"The {source} lacks {', '.join(absent)}.")
 
     print(f"{source}, {run(environment / 'bin/python', '--version', cwd=scratch)}:")
-    for style, sentence in SENTENCES.items():
-        output = run(styleeq, "transfer", "--to", style, sentence, cwd=scratch)
+    for (style, mode), sentence in SENTENCES.items():
+        output = run(styleeq, "transfer", "--to", style, "--mode", mode, sentence, cwd=scratch)
         if output in ("", sentence):
-            sys.exit(f"`styleeq transfer --to {style}` rewrote nothing: {output!r}")
-        print(f"  {style}: {output}")
+            sys.exit(f"`styleeq transfer --to {style} --mode {mode}` rewrote nothing: {output!r}")
+        print(f"  {style}, {mode}: {output}")
 
 
 def main() -> None:
