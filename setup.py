@@ -16,7 +16,7 @@ CORE = [
     "mdit-py-plugins>=0.8",
     "numpy>=1.24",
     "onnxruntime>=1.20",
-    "tokenizers>=0.20,<0.24",  # later ones lack the byte-level classes
+    "tokenizers>=0.20,<1",  # 1.0 has no pre_tokenizers.ByteLevel
     "tqdm>=4.60",
 ]
 
