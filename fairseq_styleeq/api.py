@@ -75,7 +75,8 @@ class Rewriter:
         self, passages: Iterable[Passage], *, batch_size: int = BATCH_SENTENCES, **options: Any
     ) -> Iterator[Transfer]:
         """`stream`, without its warning, for a document that `text.readers.open_document` has opened."""
-        return rewrite_passages(passages, self.catalogue.route(Request.of(options)), batch_size=batch_size)
+        request = Request.of(options, self.catalogue.controls)
+        return rewrite_passages(passages, self.catalogue.route(request), batch_size=batch_size)
 
     def rewrite(self, sentences: Iterable[str], **options: Any) -> list[Rewrite]:
         """One record for each of the plain `sentences`, in which nothing is taken for markup."""
@@ -101,8 +102,11 @@ class Rewriter:
         groups: defaultdict[Bundle, dict[int, Outline]] = defaultdict(dict)
         composed: dict[int, Rewrite] = {}
         for index, given in enumerate(outlines):
-            outline = check_outline(given if isinstance(given, Mapping) else vars(given))
+            outline = check_outline(
+                given if isinstance(given, Mapping) else vars(given), self.catalogue.controls
+            )
             style, bundle = self.catalogue.find(outline.style, request="compose")
+            self.catalogue.check_controls(bundle, style, outline.counts)
             if outline.content:
                 groups[bundle][index] = replace(outline, style=style)
             else:  # A blank line from `controls --lines` stays one.

@@ -70,7 +70,7 @@ def _outlines(lines: Iterable[str], rewriter: Rewriter, *, name: str, style: str
         if not line.strip():
             continue
         try:
-            outline = check_outline(json.loads(line))
+            outline = check_outline(json.loads(line), rewriter.catalogue.controls)
             rewriter.catalogue.find(outline.style, request="compose")
         except StyleEQError as error:
             raise StyleEQError(f"{name}, line {number}: {error}") from error

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from fairseq_styleeq.compat.install import require_fairseq
 from fairseq_styleeq.controls.annotators import BACK_ENDS, load_annotator
+from fairseq_styleeq.controls.own import read_controls
 from fairseq_styleeq.corpora import own_aligned
 from fairseq_styleeq.corpora.annotating import BookCache
 from fairseq_styleeq.corpora.binarize import binarize
@@ -23,6 +24,7 @@ from fairseq_styleeq.corpora.literary import SPLITS, Lengths, find_books
 from fairseq_styleeq.corpora.own_lines import annotate_lines
 from fairseq_styleeq.corpora.parallel_recipe import prepare_parallel
 from fairseq_styleeq.corpora.pieces import read_codes
+from fairseq_styleeq.corpora.rows import read_rows
 from fairseq_styleeq.corpora.splits import Sentence, assign_splits, write_splits
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 
@@ -31,6 +33,7 @@ _KINDS = {
     "split_by": ["books"],
     "train_lengths": ["books"],
     "lengths": ["books"],
+    "controls": ["books", "--lines"],
     "annotator": ["books", "--lines"],
     "annotator_model": ["books", "--lines"],
     **{name: ["--aligned"] for name in ("task", "directions", "bpe_codes", "merges")},
@@ -52,6 +55,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--vocabulary-from",
         metavar="BUNDLE",
         help="keep a bundle's vocabulary and styles, to run or train it",
+    )
+    pieces(
+        "--controls",
+        action="append",
+        metavar="FILE|NAME",
+        help="your own controls: a file of word lists, or an entry point's name; repeatable",
     )
     pieces("--bpe-codes", type=Path, metavar="FILE", help="with --aligned: split words by these merges")
     pieces("--merges", type=int, default=4000, help="for style_translation: merges to learn (default: 4000)")
@@ -124,16 +133,20 @@ def _prepare_aligned(args: argparse.Namespace) -> Sizes:
 
 
 def _prepare_unaligned(args: argparse.Namespace) -> Sizes:
-    lent = []
+    lent, controls = [], read_controls(args.controls or ())
     if args.vocabulary_from:
         with opened_bundle(args.vocabulary_from, "styleeq_slot") as bundle:
-            lent = bundle.styles
+            lent, controls = bundle.styles, bundle.controls
     own, sentences = _lines(args) if args.kind == "--lines" else _books(args)
     styles = list(dict.fromkeys([*lent, *own]))
     annotator = load_annotator(args.annotator, args.annotator_model).name
     progress = tqdm(sentences, "writing", unit=" sentences", disable=None)
-    sizes = write_splits(args.out, progress, styles=styles, annotator=annotator)
+    sizes = write_splits(args.out, progress, styles=styles, annotator=annotator, controls=controls)
     _check_trainable(own, sizes, lent)
+    for control in controls.own if args.controls else ():
+        if not any(row["counts"][control.name] for row in read_rows(args.out / "train.jsonl")):
+            advice = f"{control.name} is 0 in every sentence of train, so no model can learn it"
+            warnings.warn(advice, StyleEQWarning, stacklevel=1)
     dictionary = None
     if args.vocabulary_from:
         absent = [style for style in lent if not sizes["train", style]]

@@ -3,25 +3,28 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from fairseq_styleeq.controls.wordlists import LISTED, PARSE_NAMES, WORD_CONTROLS, find_control
+from fairseq_styleeq.controls.wordlists import BUILT_IN, PARSE_NAMES, WORD_CONTROLS, ControlSet, find_control
 from fairseq_styleeq.errors import StyleEQError
 
 _ZERO = {control.name: 0 for control in WORD_CONTROLS}
 _TOTALS = [control for control in WORD_CONTROLS if control.parts]
 
 
-def count_words(norms: Iterable[str]) -> dict[str, int]:
+def count_words(norms: Iterable[str], controls: ControlSet = BUILT_IN) -> dict[str, int]:
     """The word-list counts of a sentence, given the norms of its tokens."""
-    counts = _ZERO.copy()
+    counts = _ZERO | {control.name: 0 for control in controls.own if control.words}
+    listed = controls.listed
     for norm in norms:
-        if norm in LISTED:
-            counts[LISTED[norm]] += 1
+        if norm in listed:
+            counts[listed[norm]] += 1
     for total in _TOTALS:
         counts[total.name] = sum(counts[part] for part in total.parts)
     return counts
 
 
-def check_settings(settings: Mapping[str, int | str]) -> dict[str, int | str]:
+def check_settings(
+    settings: Mapping[str, int | str], controls: ControlSet = BUILT_IN
+) -> dict[str, int | str]:
     """Validate settings of counts. An integer is a count; a string with a sign is a change to the source's.
 
     >>> check_settings({"Negation": "0", "conjunction": "+1"})
@@ -32,7 +35,7 @@ def check_settings(settings: Mapping[str, int | str]) -> dict[str, int | str]:
         if type(value) is int and 0 <= value <= 9999 and name in _ZERO:
             checked[name] = value
             continue
-        control = find_control(name)
+        control = find_control(name, controls)
         text = str(value).strip()
         if not re.fullmatch(r"[+-]?[0-9]{1,4}", text) or (isinstance(value, int) and text[0] == "-"):
             raise StyleEQError(
@@ -42,7 +45,7 @@ def check_settings(settings: Mapping[str, int | str]) -> dict[str, int | str]:
     return checked
 
 
-def parse_settings(items: Iterable[str]) -> dict[str, int | str]:
+def parse_settings(items: Iterable[str], controls: ControlSet = BUILT_IN) -> dict[str, int | str]:
     """Read `NAME=N`, `NAME=+N` and `NAME=-N`. An item may hold several, between commas or spaces."""
     settings: dict[str, int | str] = {}
     for item in items:
@@ -51,7 +54,7 @@ def parse_settings(items: Iterable[str]) -> dict[str, int | str]:
             if not equals:
                 raise StyleEQError(f"{setting!r} sets no count; write NAME=N, NAME=+N or NAME=-N")
             settings[name] = value
-    return check_settings(settings)
+    return check_settings(settings, controls)
 
 
 def sets_parse_count(settings: Iterable[str]) -> bool:

@@ -1,16 +1,17 @@
-"""The controls (Gero et al. 2019, Table 3). To add one, add an entry to `CONTROLS`."""
+"""The controls (Gero et al. 2019, Table 3). `own.py` adds a researcher's own to them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from fairseq_styleeq.errors import unknown_name
 
 
 @dataclass(frozen=True)
 class Control:
-    """One thing that is counted in a sentence, in one of three ways.
+    """One thing that is counted in a sentence, in one of four ways.
 
     It counts the tokens among its `words`, or adds up the controls that are its `parts`, or counts the nodes
-    with its `label` in the constituency tree.
+    with its `label` in the constituency tree. An own control with none of these is counted by a function.
     """
 
     name: str
@@ -90,24 +91,50 @@ SHAPE_CONTROLS = (
     Control("passive", "shape", "verbs in the passive", "it [was written] by her"),
 )
 
-NAMES = tuple(control.name for control in CONTROLS)
+
+@dataclass(frozen=True)
+class ControlSet:
+    """The controls of one data set or model: the paper's, and after them any of its `own`."""
+
+    own: tuple[Control, ...] = ()
+
+    @cached_property
+    def all(self) -> tuple[Control, ...]:
+        return (*CONTROLS, *self.own)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(control.name for control in self.all)
+
+    @cached_property
+    def listed(self) -> dict[str, str]:
+        """Each listed word with the name of the control whose list it is on."""
+        return {word: control.name for control in self.all for word in control.words}
+
+    @property
+    def functions(self) -> list[str]:
+        """The names of the controls that a function counts."""
+        return [control.name for control in self.own if not control.words]
+
+
+BUILT_IN = ControlSet()
+NAMES = BUILT_IN.names
+LISTED = BUILT_IN.listed
 SHAPE_NAMES = frozenset(control.name for control in SHAPE_CONTROLS)
-_BY_NAME = {control.name: control for control in (*CONTROLS, *SHAPE_CONTROLS)}
 #: The controls that need a parser, and those that word lists settle.
 PARSE_CONTROLS = tuple(control for control in CONTROLS if control.label)
 WORD_CONTROLS = tuple(control for control in CONTROLS if not control.label)
 PARSE_NAMES = frozenset(control.name for control in PARSE_CONTROLS)
-#: Each listed word with the name of the control whose list it is on.
-LISTED = {word: control.name for control in CONTROLS for word in control.words}
 
 
-def find_control(name: str) -> Control:
+def find_control(name: str, controls: ControlSet = BUILT_IN) -> Control:
     """The control called `name`, in any letter case."""
-    if name.lower() not in _BY_NAME:
-        raise unknown_name("control", name, _BY_NAME)
-    return _BY_NAME[name.lower()]
+    by_name = {control.name: control for control in (*controls.all, *SHAPE_CONTROLS)}
+    if name.lower() not in by_name:
+        raise unknown_name("control", name, by_name)
+    return by_name[name.lower()]
 
 
-def describe_controls() -> dict[str, list[str]]:
-    """What each control counts, as sidecars, checkpoints and bundles record it."""
-    return {control.name: list(control.words or control.parts or [control.label]) for control in CONTROLS}
+def describe_controls(controls: ControlSet = BUILT_IN) -> dict[str, list[str]]:
+    """What each control counts, as sidecars, checkpoints and bundles record it. A function gets no words."""
+    return {each.name: [each.label] if each.label else [*each.words, *each.parts] for each in controls.all}

@@ -18,7 +18,7 @@ from fairseq_styleeq.text.byte_pieces import PIECES_FILE, BytePieces
 def lend_words(
     bundle: Bundle, folder: Path, *, styles: Sequence[str], annotator: str, absent: Iterable[str]
 ) -> Path:
-    """Give a `styleeq` data set a bundle's words, and its siblings for the styles that are `absent`.
+    """Give a `styleeq` data set a bundle's words and controls, and its siblings for the `absent` styles.
 
     Returns the path of the dictionary.
     """
@@ -28,7 +28,7 @@ def lend_words(
     np.savez_compressed(folder / SIBLINGS_FILE, **lent)
     dictionary = folder / "dict.txt"
     write_dictionary(dictionary, dict.fromkeys(vocabulary["words"][len(SPECIALS) :], 1))
-    Corpus(list(styles), annotator, vocabulary["common"].split()).save(folder)
+    Corpus(list(styles), annotator, vocabulary["common"].split(), bundle.controls).save(folder)
     return dictionary
 
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from fairseq_styleeq.batching import batched
 from fairseq_styleeq.controls.tags import coarse_tag_ids, tag_ids
-from fairseq_styleeq.controls.wordlists import NAMES, describe_controls
+from fairseq_styleeq.controls.wordlists import BUILT_IN, ControlSet, describe_controls
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.errors import StyleEQError
 
@@ -46,10 +46,10 @@ class Sidecar:
     coarse_tags: Column
 
     @classmethod
-    def from_rows(cls, rows: Sequence[Row], styles: Sequence[str]) -> "Sidecar":
+    def from_rows(cls, rows: Sequence[Row], styles: Sequence[str], controls: ControlSet) -> "Sidecar":
         """A style that is not among `styles` gets the index after them, and a missing count -1."""
         strings: dict[str, int] = {}
-        arrays = _arrays(rows, styles, strings)
+        arrays = _arrays(rows, styles, controls.names, strings)
         return cls(list(strings), **arrays)
 
 
@@ -57,13 +57,15 @@ def sidecar_path(folder: Path, split: str) -> Path:
     return folder / f"{split}.sidecar"
 
 
-def write_sidecar(path: Path, rows: Iterable[Row], *, styles: Sequence[str], annotator: str) -> None:
+def write_sidecar(
+    path: Path, rows: Iterable[Row], *, styles: Sequence[str], annotator: str, controls: ControlSet
+) -> None:
     strings: dict[str, int] = {}
     remaining = batched(rows, _BLOCK)
     blocks = 0
     with zipfile.ZipFile(path, "w") as archive:
         while (block := next(remaining, [])) or not blocks:
-            for name, array in _arrays(block, styles, strings).items():
+            for name, array in _arrays(block, styles, controls.names, strings).items():
                 buffer = io.BytesIO()
                 np.save(buffer, array)
                 archive.writestr(
@@ -72,7 +74,7 @@ def write_sidecar(path: Path, rows: Iterable[Row], *, styles: Sequence[str], ann
             blocks += 1
         header = {
             "version": FORMAT_VERSION,
-            "controls": describe_controls(),
+            "controls": describe_controls(controls),
             "annotator": annotator,
             "styles": list(styles),
             "blocks": blocks,
@@ -81,8 +83,8 @@ def write_sidecar(path: Path, rows: Iterable[Row], *, styles: Sequence[str], ann
         archive.writestr(zipfile.ZipInfo("header.json"), json.dumps(header), zipfile.ZIP_DEFLATED)
 
 
-def read_sidecar(path: Path, *, styles: Sequence[str]) -> Sidecar:
-    """Read a sidecar that must have been written for `styles`, and with today's controls."""
+def read_sidecar(path: Path, *, styles: Sequence[str], controls: ControlSet = BUILT_IN) -> Sidecar:
+    """Read a sidecar that must have been written for these `styles` and `controls`."""
     if not path.is_file():
         raise StyleEQError(f"the sidecar {path} is missing; {_CURE}")
     try:
@@ -92,7 +94,7 @@ def read_sidecar(path: Path, *, styles: Sequence[str]) -> Sidecar:
                 raise StyleEQError(
                     f"{path} has format {header['version']}; upgrade fairseq-styleeq to read it"
                 )
-            if header["controls"] != describe_controls() or header["styles"] != list(styles):
+            if header["controls"] != describe_controls(controls) or header["styles"] != list(styles):
                 raise StyleEQError(f"{path} was made with other controls or styles; {_CURE}")
             blocks = range(header["blocks"])
             arrays = {
@@ -105,9 +107,11 @@ def read_sidecar(path: Path, *, styles: Sequence[str]) -> Sidecar:
     return Sidecar(header["strings"], **arrays)
 
 
-def _arrays(rows: Sequence[Row], styles: Sequence[str], strings: dict[str, int]) -> dict[str, Column]:
+def _arrays(
+    rows: Sequence[Row], styles: Sequence[str], names: Sequence[str], strings: dict[str, int]
+) -> dict[str, Column]:
     columns = {
-        "counts": [row["counts"].get(name, -1) for row in rows for name in NAMES],
+        "counts": [row["counts"].get(name, -1) for row in rows for name in names],
         "styles": [styles.index(row["style"]) if row["style"] in styles else len(styles) for row in rows],
         "lengths": [len(row["tokens"]) for row in rows],
         "spellings": [strings.setdefault(token, len(strings)) for row in rows for token in row["tokens"]],
@@ -116,5 +120,5 @@ def _arrays(rows: Sequence[Row], styles: Sequence[str], strings: dict[str, int])
         "coarse_tags": coarse_tag_ids([tag for row in rows for tag in row["coarse_tags"]]),
     }
     arrays = {name: np.array(column, np.int32) for name, column in columns.items()}
-    arrays["counts"] = arrays["counts"].reshape(-1, len(NAMES))
+    arrays["counts"] = arrays["counts"].reshape(-1, len(names))
     return arrays

@@ -3,7 +3,7 @@
 DIR/SPLIT.text, SPLIT.content   lower-cased tokens: whole sentences, and their content
 DIR/SPLIT.jsonl                 the same rows with their annotation, for people and for evaluation
 DIR/bin/SPLIT.sidecar           the counts and the annotation, for the task
-DIR/bin/corpus.json             the styles, the annotator, and the words that are not names
+DIR/bin/corpus.json             the styles, the annotator, the words that are not names, and any own controls
 DIR/bin/siblings.npz            a bundle's siblings, for those of its styles that have no sentences here
 """
 
@@ -11,12 +11,14 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from fairseq_styleeq.controls.wordlists import LISTED
+from fairseq_styleeq.controls.counting import count_words
+from fairseq_styleeq.controls.own import count_by_functions, described_controls
+from fairseq_styleeq.controls.wordlists import BUILT_IN, LISTED, ControlSet, describe_controls
 from fairseq_styleeq.corpora.literary import (
     SPLITS,
     Book,
@@ -26,7 +28,7 @@ from fairseq_styleeq.corpora.literary import (
     split_of_sentence,
 )
 from fairseq_styleeq.corpora.rows import Row, format_row, read_rows
-from fairseq_styleeq.corpora.sidecar import FORMAT_VERSION, sidecar_path, write_sidecar
+from fairseq_styleeq.corpora.sidecar import sidecar_path, write_sidecar
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.files import replacing
 from fairseq_styleeq.search.beam import Ints
@@ -34,6 +36,8 @@ from fairseq_styleeq.text.tokens import is_word, words
 
 SOURCE, TARGET = "content", "text"
 _CORPUS_FILE = "corpus.json"
+#: The versions of that file without own controls, and with them.
+_PLAIN_VERSION, _OWN_CONTROLS_VERSION = 1, 2
 SIBLINGS_FILE = "siblings.npz"
 #: The split that each of these means in the name of a user's file.
 SPLIT_NAMES = {split: split for split in SPLITS} | dict.fromkeys(("validation", "val", "dev"), "valid")
@@ -49,10 +53,19 @@ class Corpus:
     styles: list[str]
     annotator: str
     common: list[str]
+    controls: ControlSet = BUILT_IN
 
     def save(self, folder: Path) -> None:
+        stored = {
+            "version": _PLAIN_VERSION,
+            "styles": self.styles,
+            "annotator": self.annotator,
+            "common": self.common,
+        }
+        if self.controls.own:
+            stored |= {"version": _OWN_CONTROLS_VERSION, "controls": describe_controls(self.controls)}
         with replacing(folder / _CORPUS_FILE) as draft:
-            draft.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self)}), encoding="utf-8")
+            draft.write_text(json.dumps(stored), encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Corpus":
@@ -64,8 +77,13 @@ class Corpus:
                 f"cannot read {path}; give the bin folder of a finished `styleeq prepare`, "
                 "which is also the --destdir for fairseq-preprocess"
             ) from error
-        if stored.pop("version", None) != FORMAT_VERSION:
+        if stored.pop("version", None) not in (_PLAIN_VERSION, _OWN_CONTROLS_VERSION):
             raise StyleEQError(f"{path} has a newer format; upgrade fairseq-styleeq to read it")
+        if "controls" in stored:
+            try:
+                stored["controls"] = described_controls(stored["controls"])
+            except StyleEQError as error:
+                raise StyleEQError(f"{path} is damaged ({error}); run `styleeq prepare` again") from error
         return cls(**stored)
 
 
@@ -131,7 +149,12 @@ def assign_splits(
 
 
 def write_splits(
-    folder: Path, sentences: Iterable[Sentence], *, styles: Sequence[str], annotator: str
+    folder: Path,
+    sentences: Iterable[Sentence],
+    *,
+    styles: Sequence[str],
+    annotator: str,
+    controls: ControlSet = BUILT_IN,
 ) -> Counter[tuple[str, str]]:
     """Write all files, `corpus.json` last. Returns the number of sentences by split and style."""
     binarized = folder / "bin"
@@ -149,7 +172,9 @@ def write_splits(
             for kind in (SOURCE, TARGET, "jsonl")
         }
         for split, row, norms in sentences:
-            files[split, SOURCE].write(" ".join(norm for norm in norms if norm not in LISTED) + "\n")
+            if controls.own:
+                row["counts"] |= count_words(norms, controls) | count_by_functions(norms, controls.functions)
+            files[split, SOURCE].write(" ".join(norm for norm in norms if norm not in controls.listed) + "\n")
             files[split, TARGET].write(" ".join(norms) + "\n")
             files[split, "jsonl"].write(format_row(row))
             sizes[split, row["style"]] += 1
@@ -157,9 +182,11 @@ def write_splits(
                 _count_cases(row["tokens"], norms, lower_case_lead)
     for split in SPLITS:
         rows = read_rows(folder / f"{split}.jsonl")
-        write_sidecar(sidecar_path(binarized, split), rows, styles=styles, annotator=annotator)
-    common = {word for word, lead in lower_case_lead.items() if lead > 0} | set(LISTED)
-    Corpus(list(styles), annotator, sorted(common)).save(binarized)
+        write_sidecar(
+            sidecar_path(binarized, split), rows, styles=styles, annotator=annotator, controls=controls
+        )
+    common = {word for word, lead in lower_case_lead.items() if lead > 0} | set(controls.listed)
+    Corpus(list(styles), annotator, sorted(common), controls).save(binarized)
     return sizes
 
 

@@ -33,7 +33,7 @@ def choose(units: Sequence[Unit], route: Route) -> list[Sentence]:
 
 def _set_goals(sentences: Sequence[Progress], request: Request) -> None:
     spoken = [sentence for sentence in sentences if sentence.unit.source and request.controls]
-    add_counts([sentence.best for sentence in spoken], request.controls)
+    add_counts([sentence.best for sentence in spoken], request)
     for sentence in spoken:
         sentence.goals = goals_of(request, sentence.best.counts)
 
@@ -56,9 +56,7 @@ def _restyle(sentences: Sequence[Progress], engine: Engine, request: Request) ->
             sentence.outputs = list(outputs.values())
         elif not sentence.refusal:  # the engine would not even try
             sentence.refusal = "doubt"
-    add_counts(
-        [output for sentence in sentences if sentence.goals for output in sentence.outputs], request.controls
-    )
+    add_counts([output for sentence in sentences if sentence.goals for output in sentence.outputs], request)
 
 
 def _brief(sentence: Progress, request: Request) -> Brief:
@@ -67,7 +65,7 @@ def _brief(sentence: Progress, request: Request) -> Brief:
         for name, count, is_limit in sentence.goals
         if name in request.counts and count is not None and not is_limit
     }
-    return Brief(sentence.best.candidate.text, sentence.unit.unhidden(counts))
+    return Brief(sentence.best.candidate.text, sentence.unit.unhidden(counts, request.known))
 
 
 def _finished(sentence: Progress, request: Request) -> Sentence:

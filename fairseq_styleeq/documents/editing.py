@@ -37,8 +37,10 @@ def meet_goals(
 ) -> None:
     """One goal after another. One that cannot be reached leaves its sentence as it was before."""
     sentences = [sentence for sentence in sentences if sentence.goals]
-    add_counts([output for sentence in sentences for output in sentence.outputs], request.controls)
-    for index in range(len(request.counts) + len(request.limits)):
+    add_counts([output for sentence in sentences for output in sentence.outputs], request)
+    for index, name in enumerate(request.controls):
+        if name in request.own_controls:  # no editor knows it
+            continue
         starts = [
             sentence for sentence in sentences if sentence.goals[index].change_needed(sentence.best.counts)
         ]
@@ -69,7 +71,7 @@ def _step(sentences: Sequence[Progress], index: int, editor: Editor, request: Re
         list(sentence.passing(candidates, guards))
         for sentence, candidates in zip(sentences, editor.edit(changes), strict=True)
     ]
-    add_counts([output for outputs in passed for output in outputs], request.controls)
+    add_counts([output for outputs in passed for output in outputs], request)
     stuck = []
     for sentence, outputs in zip(sentences, passed, strict=True):
         if nearer := [output for output in outputs if _is_nearer(sentence, output, index)]:

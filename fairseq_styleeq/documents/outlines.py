@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from fairseq_styleeq.controls.counting import check_settings
-from fairseq_styleeq.controls.wordlists import SHAPE_NAMES
+from fairseq_styleeq.controls.wordlists import SHAPE_NAMES, ControlSet
 from fairseq_styleeq.documents.rewriting import MAX_SENTENCE_WORDS
 from fairseq_styleeq.engines.records import Outline
 from fairseq_styleeq.errors import StyleEQError
 
 
-def check_outline(record: Any) -> Outline:
+def check_outline(record: Any, controls: ControlSet) -> Outline:
     """The outline in a record `{"content", "counts", "style"}`. Other fields, such as `text`, are ignored."""
     if not isinstance(record, Mapping) or "content" not in record:
         raise StyleEQError('the record has no content; write {"content": ["rain", "fell", "."]}')
@@ -32,7 +32,9 @@ def check_outline(record: Any) -> Outline:
         raise StyleEQError(f"the style {style!r} is not a name; see `styleeq styles`")
     given = {str(name): _whole(value) for name, value in counts.items() if value is not None}
     # `controls` gives the counts of shape too, which follow from the others.
-    checked = {name: value for name, value in check_settings(given).items() if name not in SHAPE_NAMES}
+    checked = {
+        name: value for name, value in check_settings(given, controls).items() if name not in SHAPE_NAMES
+    }
     if changes := [name for name, value in checked.items() if isinstance(value, str)]:
         raise StyleEQError(f"{changes[0]} is a change, but there is no source to change; give a count")
     return Outline(words, {name: int(value) for name, value in checked.items()}, style or None)

@@ -13,6 +13,7 @@ from fairseq_styleeq.documents.goals import Goal
 from fairseq_styleeq.documents.units import Unit
 from fairseq_styleeq.engines.guards import Guards, Reading
 from fairseq_styleeq.engines.protocol import Candidate
+from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.tallies import count_texts
 from fairseq_styleeq.text.passages import Edit, apply_edits
 from fairseq_styleeq.text.tokens import words
@@ -60,9 +61,12 @@ class Progress:
                 yield _output(self.unit, candidate, reading, edits)
 
 
-def add_counts(outputs: Sequence[Output], names: Iterable[str]) -> None:
-    """Give `outputs` those of the counts in `names` that take more than a word list."""
-    wanted = set(names)
+def add_counts(outputs: Sequence[Output], request: Request) -> None:
+    """Give `outputs` those of the counts in `request` that take more than the built-in word lists."""
+    wanted = set(request.controls)
+    if request.own_controls:
+        for output in outputs:
+            output.counts.update(count_words(words(output.text), request.known))
     if wanted & SHAPE_NAMES:
         for output in outputs:
             output.counts.update(count_shape(output.text))

@@ -11,6 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from fairseq_styleeq.controls.counting import count_words
+from fairseq_styleeq.controls.wordlists import ControlSet
 from fairseq_styleeq.engines.protocol import Candidate
 from fairseq_styleeq.engines.records import Choice, Rewrite
 from fairseq_styleeq.text.edits import changes, find_edits
@@ -110,11 +111,12 @@ class Unit:
         speeches = {ord(placeholder): self.prompt[start:end] for start, end, placeholder in stand_ins}
         return Narration(apply_edits(self.prompt, stand_ins), speeches)
 
-    def unhidden(self, counts: Mapping[str, int]) -> Mapping[str, int]:
+    def unhidden(self, counts: Mapping[str, int], controls: ControlSet) -> Mapping[str, int]:
         """The counts to ask of the prompt, so that the whole sentence has `counts`."""
         if not (self._hidden and counts):
             return counts
-        hidden = count_words(word for span in self._hidden for word in words(self.source[slice(*span)]))
+        norms = [word for span in self._hidden for word in words(self.source[slice(*span)])]
+        hidden = count_words(norms, controls)
         return {name: max(0, count - hidden.get(name, 0)) for name, count in counts.items()}
 
     def edits(self, output: str) -> list[Edit] | None:

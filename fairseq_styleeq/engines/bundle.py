@@ -13,9 +13,12 @@ import os
 import re
 import stat
 import threading
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fairseq_styleeq.controls.own import described_controls
+from fairseq_styleeq.controls.wordlists import ControlSet, describe_controls
 from fairseq_styleeq.engines.migration import migrated
 from fairseq_styleeq.engines.request import MODES
 from fairseq_styleeq.errors import StyleEQError
@@ -72,6 +75,14 @@ class Bundle:
     def styles(self) -> list[str]:
         """The names of the bundle's styles."""
         return [style["name"] for style in self.manifest["styles"]]
+
+    @cached_property
+    def controls(self) -> ControlSet:
+        """The controls that it was trained with."""
+        try:
+            return described_controls(self.manifest.get("controls", describe_controls()))
+        except StyleEQError as error:
+            raise self.damaged(str(error)) from error
 
     @property
     def files(self) -> list[str]:

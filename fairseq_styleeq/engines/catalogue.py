@@ -5,12 +5,13 @@ from __future__ import annotations
 import importlib
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from fairseq_styleeq.controls.wordlists import BUILT_IN, ControlSet
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.protocol import Engine, Route
 from fairseq_styleeq.engines.records import Style
@@ -45,9 +46,12 @@ class Catalogue:
         self._bundles: dict[Path, Bundle] = {}
         self._engines: dict[Path, Engine] = {}
         self._lock = threading.Lock()
+        #: The controls that a request may name. A bundle holds no code, so none that a function counts.
+        self.controls = BUILT_IN
         if model is not None:
             self._folders.insert(0, Path(model))
-            self._bundles[Path(model)] = Bundle.open(model)
+            bundle = self._bundles[Path(model)] = Bundle.open(model)
+            self.controls = ControlSet(tuple(control for control in bundle.controls.own if control.words))
 
     @property
     def styles(self) -> dict[str, Style]:
@@ -98,6 +102,7 @@ class Catalogue:
             needs = "counts" if request.style is None else "siblings" if request.siblings else None
             style, bundle = self.find(request.style, mode=request.mode, request=needs)
             request = replace(request, style=style, mode=request.mode or bundle.manifest["modes"][0])
+            self.check_controls(bundle, style, request.own_controls)
             is_idle = request.strength == 0 and not request.without_edits().counts
             route = Route(request, None if is_idle else self._loader(bundle))
         if request.limits or request.counts != request.without_edits().counts:
@@ -107,6 +112,13 @@ class Catalogue:
         if request.narrator:
             route = route._replace(narrator=self._loader(self.find(None, request="narrate")[1]))
         return route
+
+    def check_controls(self, bundle: Bundle, style: str | None, names: Iterable[str]) -> None:
+        """An own control is only for the styles of the bundle that has it."""
+        for name in names:
+            if name not in bundle.controls.names:
+                styles = ", ".join(next(self._opened()).styles)
+                raise StyleEQError(f"the style {style} has no control {name}; choose from: {styles}")
 
     def engine(self, bundle: Bundle) -> Engine:
         """The engine of `bundle`, loaded once."""

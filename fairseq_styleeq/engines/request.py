@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from fairseq_styleeq.controls.counting import check_settings, parse_settings
 from fairseq_styleeq.controls.narrators import NARRATORS
-from fairseq_styleeq.controls.wordlists import NAMES
+from fairseq_styleeq.controls.wordlists import BUILT_IN, ControlSet
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 
 #: From the one that goes furthest while it keeps the meaning, to the one that need not keep it.
@@ -28,14 +28,14 @@ class Option(NamedTuple):
     choices: tuple[str, ...] = ()
     bounds: tuple[int, int] | None = None
 
-    def checked(self, value: Any) -> Any:
+    def checked(self, value: Any, known: ControlSet = BUILT_IN) -> Any:
         """`value` as a request holds it. Names may be parted by commas, and counts written as NAME=N."""
         if self.kind == "counts" and isinstance(value, Mapping):
-            return check_settings(value)
+            return check_settings(value, known)
         if self.kind in ("names", "terms", "counts"):
             items = [value] if isinstance(value, str) else list(value)
             if self.kind == "counts":
-                return parse_settings(items)
+                return parse_settings(items, known)
             if self.kind == "terms":
                 return tuple(term for term in items if term.strip())
             return frozenset(map(self._chosen, " ".join(items).lower().replace(",", " ").split()))
@@ -63,7 +63,8 @@ def _option(default: Any, *description: Any, **limits: Any) -> Any:
 class Request:
     """How to rewrite each sentence. A `mode` or a `strength` of None is the style's default.
 
-    In `counts`, an integer is a count and a string with a sign is a change.
+    In `counts`, an integer is a count and a string with a sign is a change. It may name any of the `known`
+    controls.
     """
 
     style: str | None = _option(None, "to", "--to", "name", "STYLE", "the style; see `styleeq styles`")
@@ -126,11 +127,12 @@ class Request:
     )
     seed: int = _option(0, "seed", "--seed", "integer", "N", "for the choice of siblings")
     choices: bool = _option(False, "choices", None, "switch", "", "find other wordings of each changed place")
+    known: ControlSet = BUILT_IN
 
     def __post_init__(self) -> None:
         for attribute, option in OPTIONS.items():
             if (value := getattr(self, attribute)) is not None:
-                object.__setattr__(self, attribute, option.checked(value))
+                object.__setattr__(self, attribute, option.checked(value, self.known))
         for name, limit in self.limits.items():
             if not isinstance(limit, int):
                 raise StyleEQError(f"the most for {name} cannot be {limit!r}; give a count with no sign")
@@ -140,26 +142,39 @@ class Request:
         """The names of the counts that are set or limited."""
         return (*self.counts, *self.limits)
 
+    @property
+    def own_controls(self) -> list[str]:
+        """Those among `controls` that are a bundle's own."""
+        return [control.name for control in self.known.own if control.name in self.controls]
+
     def without_edits(self) -> Request:
-        """What the style's engine is asked. Only in free mode does that meet counts, and only the paper's."""
-        counts = {name: count for name, count in self.counts.items() if self.mode == "free" and name in NAMES}
+        """What the style's engine is asked. Only in free mode does that meet counts, and none of shape."""
+        counts = {
+            name: count
+            for name, count in self.counts.items()
+            if self.mode == "free" and name in self.known.names
+        }
         return replace(self, counts=counts, limits={}, narrator=None)
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> Request:
+    def of(cls, options: Mapping[str, Any], known: ControlSet = BUILT_IN) -> Request:
         """The request that a user's options make. One that is None has its default."""
         attributes = {option.name: attribute for attribute, option in OPTIONS.items()}
         if unknown := options.keys() - attributes.keys():
             raise TypeError(f"unknown option {min(unknown)!r}; choose from: {', '.join(attributes)}")
-        request = cls(**{attributes[name]: value for name, value in options.items() if value is not None})
+        given = {attributes[name]: value for name, value in options.items() if value is not None}
+        request = cls(**given, known=known)
         if not (request.style or request.controls or request.narrator):
             raise StyleEQError(
                 "nothing is asked for; give a style with --to, or an edit with --set, --max or --narrator"
             )
         if request.siblings and request.mode != "free":
             raise StyleEQError("siblings are for free mode only; add --mode free")
+        for name in request.own_controls:
+            if request.mode != "free" or name in request.limits:
+                raise StyleEQError(f"{name} is the bundle's own control; give it with --mode free and --set")
         return request
 
 
 #: By the attribute of `Request` that holds each.
-OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Request)}
+OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Request) if each.metadata}

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from fairseq_styleeq.controls.annotators import find_annotator
 from fairseq_styleeq.controls.counting import count_words
-from fairseq_styleeq.controls.wordlists import CONTROLS
+from fairseq_styleeq.controls.wordlists import BUILT_IN, CONTROLS, ControlSet
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.text.tokens import tokenize, words
 
 
-def count_texts(texts: Sequence[str], *, parses: bool) -> list[dict[str, int]]:
+def count_texts(
+    texts: Sequence[str], *, parses: bool, controls: ControlSet = BUILT_IN
+) -> list[dict[str, int]]:
     """Word-list counts, with the parse counts if those are wanted and a parser is installed."""
-    counts = [count_words(words(text)) for text in texts]
+    counts = [count_words(words(text), controls) for text in texts]
     if not (parses and texts and (annotator := find_annotator())):
         return counts
     annotations = annotator.annotate([[token.text for token in tokenize(text)] or ["."] for text in texts])

@@ -18,7 +18,7 @@ from fairseq_styleeq.export.graph import Graph, Value
 from fairseq_styleeq.export.lstm import lstm, lstm_step
 from fairseq_styleeq.models import copy_network as network
 from fairseq_styleeq.models.copy import CopyModel
-from fairseq_styleeq.search.budget import COSTS
+from fairseq_styleeq.search.budget import class_costs
 from fairseq_styleeq.search.cursor import DISTANCES, MATCH_STATES
 from fairseq_styleeq.search.vocabulary import PAD
 
@@ -137,7 +137,7 @@ def _build_step(graph: Graph, model: CopyModel) -> None:
     rows, filled up with any, and `seats` each row's place among its sentence's.
     """
     dim, hidden_dim, op = model.cfg.embed_dim, model.cfg.decoder_hidden, graph.op
-    controls, size = COSTS.shape[1], dim // network.HEADS
+    controls, size = class_costs().shape[1], dim // network.HEADS
     integers: dict[str, list[int | str]] = {
         **{name: ["rows"] for name in ("owners", "seats", "previous", "position", "wait")},
         **{name: ["rows", "source"] for name in ("distance", "match")},

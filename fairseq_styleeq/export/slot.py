@@ -8,7 +8,7 @@ import numpy as np
 
 from fairseq_styleeq.controls.rates import describe_rates
 from fairseq_styleeq.controls.vocabulary import PAD
-from fairseq_styleeq.controls.wordlists import CONTROLS, NAMES, describe_controls
+from fairseq_styleeq.controls.wordlists import describe_controls
 from fairseq_styleeq.engines.slot.engine import SlotEngine
 from fairseq_styleeq.engines.slot.settings import Settings
 from fairseq_styleeq.export.calibration import measure_input_ranges
@@ -16,7 +16,7 @@ from fairseq_styleeq.export.checkpoints import Loaded
 from fairseq_styleeq.export.graph import Graph, Value
 from fairseq_styleeq.export.lstm import lstm, lstm_step
 from fairseq_styleeq.models.slot import SlotModel
-from fairseq_styleeq.models.slot_networks import COUNT_FEATURES, graph_name
+from fairseq_styleeq.models.slot_networks import graph_name
 from fairseq_styleeq.search.budget import AUTO
 from fairseq_styleeq.search.stepping import COUNT_CODES
 from fairseq_styleeq.tasks.styleeq import StyleEQTask
@@ -58,7 +58,9 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
     for index, name in enumerate(task.corpus.styles):
         shapes, counts = task.shapes(index)
         counted = {
-            control: column for control, column in zip(NAMES, counts.T, strict=True) if AUTO not in column
+            control: column
+            for control, column in zip(task.controls.names, counts.T, strict=True)
+            if AUTO not in column
         }
         styles.append(
             {
@@ -74,7 +76,7 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
         "requests": SlotEngine.REQUESTS,
         "styles": styles,
         "base_styles": len(styles),
-        "controls": describe_controls(),
+        "controls": describe_controls(task.controls),
         "annotator": task.corpus.annotator,
         "inventory": {"sets": len(task.inventory.sets), "wordings": len(task.inventory.keys)},
         "sizes": sizes,
@@ -124,6 +126,7 @@ def write_graphs(
     # Flat arrays are stored as floats. These are small, and each style's values must not depend on the
     # others'.
     named["chooser.prior"] = np.asarray(named["chooser.prior"]).reshape(-1)
+    sizes = {**sizes, "controls": named["filler.encoder_counts.weight"].shape[1] // COUNT_CODES.shape[1]}
     graphs = {}
     for name, build in (("encode", _encode), ("step", _step), ("read", _read), ("choose", _choose)):
         graph = Graph(named, quantize=quantize, input_ranges=ranges)
@@ -138,15 +141,15 @@ def _tokens(graph: Graph, name: str) -> tuple[Value, Value]:
     return graph.op("ReduceSum", graph.embedding(f"{name}.table.weight", features), [2], keepdims=0), lengths
 
 
-def _coded_counts(graph: Graph) -> Value:
-    levels = graph.input("levels", np.int64, ["batch", len(CONTROLS)])
-    return graph.op("Reshape", graph.op("Gather", COUNT_CODES, levels), [-1, COUNT_FEATURES])
+def _coded_counts(graph: Graph, controls: int) -> Value:
+    levels = graph.input("levels", np.int64, ["batch", controls])
+    return graph.op("Reshape", graph.op("Gather", COUNT_CODES, levels), [-1, controls * COUNT_CODES.shape[1]])
 
 
 def _encode(graph: Graph, sizes: Mapping[str, int], styles: int) -> None:
     """`GapFiller.encode`."""
     states, lengths = _tokens(graph, "filler.tokens")
-    counts = graph.linear("filler.encoder_counts", _coded_counts(graph))
+    counts = graph.linear("filler.encoder_counts", _coded_counts(graph, sizes["controls"]))
     style = graph.embedding("filler.styles.weight", graph.input("styles", np.int64, ["batch"]))
     halves = [sizes["encoder_embed_dim"], sizes["decoder_hidden_size"]]
     for_encoder, for_decoder = graph.ops("Split", 2, style, halves, axis=1)
@@ -165,7 +168,7 @@ def _step(graph: Graph, sizes: Mapping[str, int], styles: int) -> None:
     size = sizes["decoder_hidden_size"]
     gaps = graph.input("gaps", np.float32, ["batch", size])
     previous = graph.embedding("filler.actions.weight", graph.input("previous", np.int64, ["batch"]))
-    counts = graph.linear("filler.decoder_counts", _coded_counts(graph), input_range=1.0)
+    counts = graph.linear("filler.decoder_counts", _coded_counts(graph, sizes["controls"]), input_range=1.0)
     inputs = graph.op("Add", graph.op("Add", gaps, previous), counts)
     hidden, cell = (graph.input(name, np.float32, ["batch", size]) for name in ("hidden", "cell"))
     hidden, cell = lstm_step(graph, "filler.decoder", inputs, hidden, cell)

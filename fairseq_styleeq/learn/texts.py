@@ -22,7 +22,7 @@ from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.rates import describe_rates
 from fairseq_styleeq.controls.siblings import shape_of
 from fairseq_styleeq.controls.tags import TAGS, tag_ids
-from fairseq_styleeq.controls.wordlists import WORD_CONTROLS
+from fairseq_styleeq.controls.wordlists import ControlSet
 from fairseq_styleeq.corpora.binarize import binarize
 from fairseq_styleeq.corpora.rows import Row
 from fairseq_styleeq.corpora.splits import Corpus, write_splits
@@ -70,7 +70,9 @@ def learn_texts(
     known = SlotGraphs(base)
     scores = [score_wordings(known, batch) for batch in batched(training, SCORED_AT_ONCE)]
     tags = [each for batch in scores for each in batch.tags]
-    rows = [_row(source, its_tags, name) for source, its_tags in zip(training, tags, strict=True)]
+    rows = [
+        _row(source, its_tags, name, known.controls) for source, its_tags in zip(training, tags, strict=True)
+    ]
     weights = {model_name(key): weight for key, weight in read_weights(base).items()}
     weights["chooser.prior"] = weights["chooser.prior"].reshape(len(known.styles), -1)
     prior = _fit_prior(scores, weights["chooser.prior"], base.manifest["base_styles"])
@@ -81,9 +83,7 @@ def learn_texts(
         weights[key] = np.insert(weights[key], len(known.styles), row, axis=0)
 
     shapes = np.stack([shape_of(tag_ids(each)) for each in tags])
-    counts = {
-        control.name: np.array([row["counts"][control.name] for row in rows]) for control in WORD_CONTROLS
-    }
+    counts = {control: np.array([row["counts"][control] for row in rows]) for control in rows[0]["counts"]}
     style = {"name": name, "description": "learned from texts", **describe_rates(counts, shapes[:, 0])}
     manifest: dict[str, Any] = base.manifest | {
         "styles": [*base.manifest["styles"], style],
@@ -94,12 +94,12 @@ def learn_texts(
         **{file: base.read(file) for file in base.files},
         **write_graphs(weights, manifest["sizes"], manifest["input_ranges"], quantize=manifest["quantized"]),
         "siblings.npz": base.arrays("siblings")
-        | sibling_tables(name, shapes, count_rows(row["counts"] for row in rows)),
+        | sibling_tables(name, shapes, count_rows([row["counts"] for row in rows], known.controls)),
     }
     return report_on(write_bundle(out, manifest, files), name, trained=len(rows), held_out=held_out)
 
 
-def _row(source: Source, tags: list[str], style: str) -> Row:
+def _row(source: Source, tags: list[str], style: str, controls: ControlSet) -> Row:
     """The bundle's own tagger stands in for an annotator, so there are no lemmas and no parse counts."""
     blank = [""] * len(tags)
     return Row(
@@ -111,7 +111,7 @@ def _row(source: Source, tags: list[str], style: str) -> Row:
         tags=tags,
         coarse_tags=blank,
         lemmas=blank,
-        counts=count_words(source.norms),
+        counts=count_words(source.norms, controls),
     )
 
 
@@ -178,7 +178,9 @@ def _fit_vectors(
 def _binarize(folder: Path, rows: Sequence[Row], known: SlotGraphs) -> Path:
     """A data set with the bundle's words."""
     sentences = (("train", row, list(Source.read(row["text"]).norms)) for row in rows)
-    write_splits(folder, sentences, styles=[rows[0]["style"]], annotator="the bundle's tagger")
+    write_splits(
+        folder, sentences, styles=[rows[0]["style"]], annotator="the bundle's tagger", controls=known.controls
+    )
     data, dictionary = folder / "bin", folder / "dict.txt"
     replace(Corpus.load(data), common=sorted(known.vocabulary.common)).save(data)
     dictionary.write_text("".join(f"{word} 1\n" for word in known.vocabulary.words[4:]), encoding="utf-8")

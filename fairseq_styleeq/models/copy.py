@@ -17,7 +17,7 @@ from fairseq_styleeq.models.copy_start import BY_VERSION, start_from_bundle
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
 from fairseq_styleeq.models.options import option
 from fairseq_styleeq.models.start import grown
-from fairseq_styleeq.search.budget import AUTO, COSTS
+from fairseq_styleeq.search.budget import AUTO, class_costs
 from fairseq_styleeq.search.cursor import trace
 from fairseq_styleeq.search.vocabulary import START, PieceVocabulary
 
@@ -74,10 +74,10 @@ class CopyModel(BaseFairseqModel):
             versions=cfg.source_versions or styles,
         )
         self.decoder = Decoder(
-            dim=dim, hidden=cfg.decoder_hidden, inner=cfg.inner_dim, controls=COSTS.shape[1]
+            dim=dim, hidden=cfg.decoder_hidden, inner=cfg.inner_dim, controls=class_costs().shape[1]
         )
         self.register_buffer("folded", torch.from_numpy(vocabulary.folded), persistent=False)
-        self.register_buffer("costs", torch.from_numpy(COSTS[vocabulary.classes]), persistent=False)
+        self.register_buffer("costs", torch.from_numpy(class_costs()[vocabulary.classes]), persistent=False)
         self.adapters = nn.ModuleDict({str(style): _adapter(dim, cfg.learned_dim) for style in learned})
         self.adapter = self._adapt_last_style() if cfg.adapter_dim else None
         keep_embeddings_on_adam(self)

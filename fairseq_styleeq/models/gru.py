@@ -11,7 +11,6 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from fairseq_styleeq.controls.tags import COARSE_TAGS, TAGS
 from fairseq_styleeq.controls.vocabulary import PAD, UNK
-from fairseq_styleeq.controls.wordlists import CONTROLS
 from fairseq_styleeq.models.controlled import ControlledModel, Output, log_probabilities
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam, keep_on_adam
 from fairseq_styleeq.models.options import option
@@ -170,16 +169,16 @@ class _PaperModel(ControlledModel):
 class GRUModel(_PaperModel):
     """StyleEQ: the decoder is told an embedding of each count, the same at every step."""
 
-    def __init__(self, cfg: GRUConfig, words: int) -> None:
-        super().__init__(cfg, words, len(CONTROLS) * cfg.control_embed_dim)
+    def __init__(self, cfg: GRUConfig, words: int, controls: int) -> None:
+        super().__init__(cfg, words, controls * cfg.control_embed_dim)
         self.controls = nn.ModuleList(
-            nn.Embedding(_HIGHEST_COUNT + 2, cfg.control_embed_dim) for _ in CONTROLS
+            nn.Embedding(_HIGHEST_COUNT + 2, cfg.control_embed_dim) for _ in range(controls)
         )
         keep_embeddings_on_adam(self)
 
     @classmethod
     def build_model(cls, cfg: GRUConfig, task: Any) -> "GRUModel":
-        return cls(cfg, len(task.vocabulary.words))
+        return cls(cfg, len(task.vocabulary.words), len(task.controls.all))
 
     def condition(self, counts: Tensor, styles: Tensor) -> Tensor:
         counts = counts.clamp(0, _HIGHEST_COUNT + 1)

@@ -11,7 +11,7 @@ from fairseq.models import register_model
 from torch import Tensor, nn
 
 from fairseq_styleeq.controls.vocabulary import PAD
-from fairseq_styleeq.controls.wordlists import CONTROLS
+from fairseq_styleeq.controls.wordlists import ControlSet
 from fairseq_styleeq.models.controlled import ControlledModel, Output, log_probabilities
 from fairseq_styleeq.models.muon import keep_embeddings_on_adam
 from fairseq_styleeq.models.options import option
@@ -19,8 +19,8 @@ from fairseq_styleeq.models.slot_networks import GapFiller, State, WordingChoose
 from fairseq_styleeq.models.slot_start import read_trained, start_from_model, start_from_vectors
 from fairseq_styleeq.models.start import grown
 from fairseq_styleeq.search.beam import Floats
-from fairseq_styleeq.search.budget import AUTO, COSTS
-from fairseq_styleeq.search.stepping import ACTION_CLASSES, COUNT_CODES, SHIFT, Step, Stepper
+from fairseq_styleeq.search.budget import AUTO, word_costs
+from fairseq_styleeq.search.stepping import COUNT_CODES, SHIFT, Step, Stepper, actions_of
 
 #: The shares of training sentences that show all counts, word-list counts only, and none. The rest show a
 #: random half.
@@ -53,16 +53,15 @@ class SlotModel(ControlledModel):
     reads_tags = False
 
     costs: Tensor
-    is_parse_count: Tensor
+    has_no_list: Tensor
 
-    def __init__(self, filler: GapFiller, chooser: WordingChooser) -> None:
+    def __init__(self, filler: GapFiller, chooser: WordingChooser, controls: ControlSet) -> None:
         super().__init__()
         self.filler = filler
         self.chooser = chooser
-        self.register_buffer("costs", torch.from_numpy(COSTS[ACTION_CLASSES]), persistent=False)
-        self.register_buffer(
-            "is_parse_count", torch.tensor([bool(c.label) for c in CONTROLS]), persistent=False
-        )
+        costs = torch.from_numpy(word_costs(actions_of(controls).words, controls))
+        self.register_buffer("costs", costs, persistent=False)
+        self.register_buffer("has_no_list", ~costs.any(dim=0), persistent=False)
         keep_embeddings_on_adam(self)
 
     @classmethod
@@ -77,6 +76,7 @@ class SlotModel(ControlledModel):
             "dropout": cfg.dropout,
         }
         filler = GapFiller(
+            controls=task.controls,
             embed=cfg.encoder_embed_dim,
             encoder=cfg.encoder_hidden_size,
             layers=cfg.encoder_layers,
@@ -89,7 +89,7 @@ class SlotModel(ControlledModel):
             hidden=cfg.chooser_hidden_size,
             **shared,
         )
-        model = cls(filler, chooser)
+        model = cls(filler, chooser, task.controls)
         if task.starts_afresh and cfg.word_vectors:
             start_from_vectors([filler.tokens.table, chooser.tokens.table], cfg.word_vectors, task.vocabulary)
         for part, start in starts.items():
@@ -171,7 +171,7 @@ class SlotModel(ControlledModel):
             draws[:, :1].contiguous(), torch.tensor(_SHOWN, device=counts.device).cumsum(0)
         )
         half = torch.rand(counts.shape, device=counts.device) < 0.5
-        hidden = ((case == 1) & self.is_parse_count) | (case == 2) | ((case == 3) & half)
+        hidden = ((case == 1) & self.has_no_list) | (case == 2) | ((case == 3) & half)
         no_style = self.filler.styles.num_embeddings - 1
         return counts.masked_fill(hidden, AUTO), styles.masked_fill(draws[:, 1] < _STYLE_HIDDEN, no_style)
 

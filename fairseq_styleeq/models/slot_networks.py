@@ -5,10 +5,9 @@ from torch import Tensor, nn
 
 from fairseq_styleeq.controls.tags import TAGS
 from fairseq_styleeq.controls.vocabulary import UNK
-from fairseq_styleeq.controls.wordlists import CONTROLS
-from fairseq_styleeq.search.stepping import ACTIONS, COUNT_CODES
+from fairseq_styleeq.controls.wordlists import ControlSet
+from fairseq_styleeq.search.stepping import COUNT_CODES, actions_of
 
-COUNT_FEATURES = len(CONTROLS) * COUNT_CODES.shape[1]
 _WORD_DROPOUT = 0.03
 
 State = tuple[Tensor, Tensor]
@@ -87,6 +86,7 @@ class GapFiller(nn.Module):
         *,
         vocabulary: int,
         styles: int,
+        controls: ControlSet,
         embed: int,
         encoder: int,
         layers: int,
@@ -94,22 +94,23 @@ class GapFiller(nn.Module):
         dropout: float,
     ) -> None:
         super().__init__()
+        count_features, actions = len(controls.all) * COUNT_CODES.shape[1], len(actions_of(controls).words)
         self.register_buffer("codes", torch.from_numpy(COUNT_CODES), persistent=False)
         self.tokens = TokenEmbedding(vocabulary, embed, dropout)
         # The row after the styles stands for no style. Each row is for the encoder, then the decoder.
         self.styles = _embedding(styles + 1, embed + decoder, 0.02)
-        self.encoder_counts = nn.Linear(COUNT_FEATURES, embed)
+        self.encoder_counts = nn.Linear(count_features, embed)
         self.encoder = nn.ModuleList(
             TwoWayLSTM(2 * encoder if layer else embed, encoder) for layer in range(layers)
         )
         self.tagger = nn.Linear(2 * encoder, len(TAGS))
         self.word_before = nn.Linear(2 * encoder, decoder, bias=False)
         self.word_after = nn.Linear(2 * encoder, decoder)
-        self.actions = _embedding(len(ACTIONS), decoder, 0.3)
-        self.decoder_counts = nn.Linear(COUNT_FEATURES, decoder)
+        self.actions = _embedding(actions, decoder, 0.3)
+        self.decoder_counts = nn.Linear(count_features, decoder)
         self.decoder = nn.LSTM(decoder, decoder, batch_first=True)
         self.hidden = nn.Linear(2 * decoder, decoder)
-        self.output = nn.Linear(decoder, len(ACTIONS))
+        self.output = nn.Linear(decoder, actions)
         self.dropout = nn.Dropout(dropout)
 
     def encode(

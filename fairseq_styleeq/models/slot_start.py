@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from fairseq_styleeq.controls.vocabulary import Vocabulary
 from fairseq_styleeq.controls.wordings import Inventory
+from fairseq_styleeq.controls.wordlists import ControlSet
 from fairseq_styleeq.corpora.bundles import bundle_folder, opened_bundle
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.models.slot_networks import model_name
@@ -50,6 +51,7 @@ class Trained(NamedTuple):
     common: Sequence[str]
     styles: Sequence[str]
     inventory: Inventory
+    controls: ControlSet
 
 
 def read_trained(path: str, task: Any) -> Trained:
@@ -60,6 +62,11 @@ def read_trained(path: str, task: Any) -> Trained:
 @torch.no_grad()
 def start_from_model(model: nn.Module, part: str, old: Trained, task: Any) -> None:
     """Copy one network. Words, styles and wordings are matched by name."""
+    if part == "filler" and old.controls != task.controls:
+        raise StyleEQError(
+            f"{old.path} has other controls than the data set, so its gap filler does not fit; "
+            "leave out --gaps-from, or prepare the data set with --vocabulary-from"
+        )
     network = getattr(model, part)
     fresh = network.state_dict()
     weights = {
@@ -93,7 +100,13 @@ def _read_checkpoint(path: str, task: Any) -> Trained:
     vocabulary = task.recorded_vocabulary(record)
     inventory = Inventory.from_json(json.loads(record["inventory"]))
     return Trained(
-        path, state["model"], vocabulary.words, sorted(vocabulary.common), record["styles"], inventory
+        path,
+        state["model"],
+        vocabulary.words,
+        sorted(vocabulary.common),
+        record["styles"],
+        inventory,
+        task.controls,
     )
 
 
@@ -102,5 +115,11 @@ def _read_bundle(path: str) -> Trained:
         weights = {model_name(name): weight for name, weight in bundle_weights(bundle).items()}
         vocabulary, inventory = bundle.json("vocabulary"), Inventory.from_json(bundle.json("wordings"))
         return Trained(
-            path, weights, vocabulary["words"], vocabulary["common"].split(), bundle.styles, inventory
+            path,
+            weights,
+            vocabulary["words"],
+            vocabulary["common"].split(),
+            bundle.styles,
+            inventory,
+            bundle.controls,
         )

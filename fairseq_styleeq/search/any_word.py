@@ -3,6 +3,7 @@
 import numpy as np
 
 from fairseq_styleeq.controls.vocabulary import BOS, EOS, PAD
+from fairseq_styleeq.controls.wordlists import ControlSet
 from fairseq_styleeq.search.beam import Floats, Ints
 from fairseq_styleeq.search.budget import UNLISTED, Budget
 from fairseq_styleeq.search.stepping import Step, Stepper
@@ -17,11 +18,13 @@ class AnyWordSpace:
 
     end = EOS
 
-    def __init__(self, stepper: Stepper, classes: Ints, budgets: Ints, longest: Ints) -> None:
+    def __init__(
+        self, stepper: Stepper, classes: Ints, budgets: Ints, longest: Ints, controls: ControlSet
+    ) -> None:
         self._stepper = stepper
         self._listed = np.flatnonzero(classes != UNLISTED)
         self._classes = classes
-        self._budget = Budget(budgets)
+        self._budget = Budget(budgets, controls)
         self._room = np.maximum(longest, self._budget.owed())
         rows = np.arange(len(budgets))
         self._step = Step(rows, rows, np.full(len(rows), EOS), np.zeros_like(rows), budgets)

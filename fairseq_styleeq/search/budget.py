@@ -1,6 +1,6 @@
 """The counts that each hypothesis has still to spend.
 
-Counts travel as rows of integers in the order of `CONTROLS`, with `AUTO` where a count is not set.
+Counts travel as rows of integers in the order of a `ControlSet`, with `AUTO` where a count is not set.
 
 >>> budget = Budget(count_rows([{"third_person": 2, "third_male": 1}]))
 >>> she, he = word_classes(["she", "he"])
@@ -10,50 +10,59 @@ Counts travel as rows of integers in the order of `CONTROLS`, with `AUTO` where 
 """
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fairseq_styleeq.controls.wordlists import CONTROLS, LISTED, NAMES
+from fairseq_styleeq.controls.wordlists import BUILT_IN, CONTROLS, NAMES, ControlSet
 from fairseq_styleeq.search.beam import Ints
 
 AUTO = -1
-#: The class of a listed word is the index of its control. All other words are of this class.
-UNLISTED = len(CONTROLS)
+#: The class of a listed word is the index of its control. All other words are of this class, the last.
+UNLISTED = -1
 
-_LISTS = [index for index, control in enumerate(CONTROLS) if control.words]
 _TOTALS = {
     index: [NAMES.index(part) for part in control.parts]
     for index, control in enumerate(CONTROLS)
     if control.parts
 }
-_CLASSES = {word: NAMES.index(name) for word, name in LISTED.items()}
 _ENDLESS = 1 << 30
 
-#: What one word of each class adds to each count, (classes, controls).
-COSTS = np.eye(UNLISTED + 1, UNLISTED, dtype=np.intp)
-for _total, _parts in _TOTALS.items():
-    COSTS[_parts, _total] = 1
+
+@cache
+def class_costs(controls: ControlSet = BUILT_IN) -> Ints:
+    """What one word of each class adds to each count, (classes, controls)."""
+    costs = np.eye(len(controls.all) + 1, len(controls.all), dtype=np.intp)
+    for total, parts in _TOTALS.items():
+        costs[parts, total] = 1
+    return costs
 
 
-def word_classes(norms: Iterable[str]) -> Ints:
+def word_classes(norms: Iterable[str], controls: ControlSet = BUILT_IN) -> Ints:
     """The class of each word."""
-    return np.array([_CLASSES.get(norm, UNLISTED) for norm in norms], np.intp)
+    names, listed = controls.names, controls.listed
+    return np.array([names.index(listed[norm]) if norm in listed else UNLISTED for norm in norms], np.intp)
 
 
-def count_rows(counts: Iterable[Mapping[str, int]]) -> Ints:
+def word_costs(norms: Iterable[str], controls: ControlSet) -> Ints:
+    """What each word adds to each count, (words, controls)."""
+    return class_costs(controls)[word_classes(norms, controls)]
+
+
+def count_rows(counts: Iterable[Mapping[str, int]], controls: ControlSet = BUILT_IN) -> Ints:
     """Counts by name as rows, (sentences, controls). A count below zero becomes the nearest possible one."""
-    rows = [[max(each[name], 0) if name in each else AUTO for name in NAMES] for each in counts]
-    return np.array(rows, np.intp).reshape(-1, len(NAMES))
+    rows = [[max(each[name], 0) if name in each else AUTO for name in controls.names] for each in counts]
+    return np.array(rows, np.intp).reshape(-1, len(controls.names))
 
 
-def override_counts(counts: Ints, requested: Mapping[str, int]) -> Ints:
+def override_counts(counts: Ints, requested: Mapping[str, int], controls: ControlSet = BUILT_IN) -> Ints:
     """A row of `counts` with the `requested` ones set, and a total and its parts kept in step.
 
     A total that was not requested follows its parts. Under one that was, the other parts are left on auto
     unless they add up to it.
     """
-    (wanted,) = count_rows([requested])
+    (wanted,) = count_rows([requested], controls)
     is_set = wanted != AUTO
     row = np.where(is_set, wanted, counts)
     for total, parts in _TOTALS.items():
@@ -65,9 +74,9 @@ def override_counts(counts: Ints, requested: Mapping[str, int]) -> Ints:
     return row
 
 
-def spend(counts: Ints, classes: Ints) -> Ints:
+def spend(counts: Ints, classes: Ints, controls: ControlSet = BUILT_IN) -> Ints:
     """What a model is told is left of `counts` (rows, controls) after a word of `classes` (rows,)."""
-    return np.where(counts > 0, counts - COSTS[classes], counts)
+    return np.where(counts > 0, counts - class_costs(controls)[classes], counts)
 
 
 class Budget:
@@ -78,13 +87,14 @@ class Budget:
     total contradicts its parts, the parts win.
     """
 
-    def __init__(self, counts: Ints) -> None:
+    def __init__(self, counts: Ints, controls: ControlSet = BUILT_IN) -> None:
         is_set = counts != AUTO
-        self._left = np.zeros((len(counts), UNLISTED + 1), np.intp)
+        lists = self._lists = [index for index, control in enumerate(controls.all) if control.words]
+        self._left = np.zeros((len(counts), len(controls.all) + 1), np.intp)
         self._left[:, UNLISTED] = _ENDLESS
-        self._left[:, _LISTS] = np.maximum(counts[:, _LISTS], 0)
-        self._pools = np.full((len(counts), UNLISTED + 1), UNLISTED)
-        self._pools[:, _LISTS] = np.where(is_set[:, _LISTS], _LISTS, UNLISTED)
+        self._left[:, lists] = np.maximum(counts[:, lists], 0)
+        self._pools = np.full_like(self._left, UNLISTED)
+        self._pools[:, lists] = np.where(is_set[:, lists], lists, UNLISTED)
         for total, parts in _TOTALS.items():
             shared = is_set[:, [total]] & ~is_set[:, parts]
             self._pools[:, parts] = np.where(shared, total, self._pools[:, parts])
@@ -93,7 +103,7 @@ class Budget:
 
     def left(self) -> Ints:
         """How many more words of each class may be written, (rows, classes)."""
-        return self._left.take(self._pools + (UNLISTED + 1) * np.arange(len(self._left))[:, None])
+        return self._left[np.arange(len(self._left))[:, None], self._pools]
 
     def allowed(self) -> NDArray[np.bool_]:
         """Whether one more word of each class may be written, (rows, classes)."""
@@ -106,7 +116,7 @@ class Budget:
 
     def is_fixed(self) -> NDArray[np.bool_]:
         """Whether every class of listed words has a count, (rows,)."""
-        fixed: NDArray[np.bool_] = (self._pools[:, _LISTS] != UNLISTED).all(axis=1)
+        fixed: NDArray[np.bool_] = (self._pools[:, self._lists] != UNLISTED).all(axis=1)
         return fixed
 
     def owed(self) -> Ints:

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fairseq_styleeq.controls.wordlists import BUILT_IN, ControlSet
 from fairseq_styleeq.search.beam import Floats, Hypothesis, Ints, beam_search
-from fairseq_styleeq.search.budget import AUTO, UNLISTED, Budget, spend
+from fairseq_styleeq.search.budget import AUTO, UNLISTED, Budget, spend, word_classes
 from fairseq_styleeq.search.hints import EditCosts, Hints
 from fairseq_styleeq.search.neighbours import CLOSER, EDGE, PENALTIES, STOP, kind_of
-from fairseq_styleeq.search.stepping import ACTION_CLASSES, ACTION_IDS, ACTIONS, SHIFT, START, Step, Stepper
+from fairseq_styleeq.search.stepping import SHIFT, START, Step, Stepper, actions_of
 from fairseq_styleeq.text.render import Piece
 
 #: The most listed words in one gap, unless the budget needs more room, and the most even then.
@@ -30,10 +31,9 @@ _WORD_COST = 0.5
 
 # The search's actions are the model's, but for these two: write the frame's next token, and end.
 _NEXT, _END = SHIFT, START
-_BRACKET = ACTION_IDS["("]
-_PUNCTUATION = ACTION_CLASSES[_BRACKET]
-_NEGATION = ACTION_CLASSES[ACTION_IDS["n't"]]
-_STEMS = [ACTION_IDS["ca"], ACTION_IDS["wo"]]
+_BRACKET = actions_of(BUILT_IN).ids["("]
+_STEMS = [actions_of(BUILT_IN).ids[stem] for stem in ("ca", "wo")]
+_PUNCTUATION, _NEGATION = word_classes(["(", "n't"])
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ def fill_gaps(
     stepper: Stepper,
     frames: Sequence[Frame],
     *,
+    controls: ControlSet,
     beam: int,
     margin: float = MARGIN,
     length_penalty: float = 1.0,
@@ -78,19 +79,19 @@ def fill_gaps(
     best_only: bool = False,
 ) -> list[list[Filling]]:
     """The best fillings of each frame: at least one, and at most `beam`. `best_only` is quicker."""
-    space = _GapSpace(stepper, frames, costs)
+    space = _GapSpace(stepper, frames, costs, controls)
     credits = (space.budget.owed() * _WORD_COST).tolist()
     margins = np.where(space.budget.is_fixed() & best_only, _FIXED_LENGTH_MARGIN, margin).astype(np.float32)
     found = beam_search(space, len(frames), beam=beam, margin=margins, length_penalty=length_penalty)
     return [
-        [_filling(one, credit) for one in each[: 1 if best_only else None]]
+        [_filling(one, credit, space.actions.words) for one in each[: 1 if best_only else None]]
         for each, credit in zip(found, credits, strict=True)
     ]
 
 
-def _filling(hypothesis: Hypothesis, credit: float) -> Filling:
+def _filling(hypothesis: Hypothesis, credit: float, words: Sequence[str]) -> Filling:
     place = -1
-    pieces: list[Piece] = [(place := place + 1) if a == _NEXT else ACTIONS[a] for a in hypothesis.actions]
+    pieces: list[Piece] = [(place := place + 1) if a == _NEXT else words[a] for a in hypothesis.actions]
     return Filling(pieces, hypothesis.score - credit)
 
 
@@ -99,16 +100,24 @@ class _GapSpace:
 
     end = _END
 
-    def __init__(self, stepper: Stepper, frames: Sequence[Frame], costs: EditCosts | None) -> None:
+    def __init__(
+        self, stepper: Stepper, frames: Sequence[Frame], costs: EditCosts | None, controls: ControlSet
+    ) -> None:
         self.stepper = stepper
+        self.controls = controls
+        self.actions = actions_of(controls)
+        self.action_kinds = np.array([kind_of(word) for word in self.actions.words])
+        self.penalties = PENALTIES[:, self.action_kinds]
         budgets = np.stack([frame.budget for frame in frames])
-        self.budget = Budget(budgets)
+        self.budget = Budget(budgets, controls)
         self.word_bonus = np.array([frame.word_bonus for frame in frames], np.float32)
         sizes = np.array([len(frame.norms) + 1 for frame in frames])
         starts = np.cumsum(sizes) - sizes
 
         self.kinds = np.array([kind for frame in frames for kind in (*map(kind_of, frame.norms), EDGE)])
-        self.model_actions = np.where(self.kinds < len(ACTIONS), self.kinds, SHIFT)
+        self.model_actions = np.array(
+            [self.actions.ids.get(norm, SHIFT) for frame in frames for norm in (*frame.norms, "")]
+        )
         is_open = np.array([is_open for frame in frames for is_open in _open_gaps(frame)])
         open_gaps = np.maximum(np.add.reduceat(is_open, starts, dtype=np.intp), 1)
         width = np.clip(-(-self.budget.owed() // open_gaps) + 1, GAP_WORDS, MOST_GAP_WORDS)
@@ -119,7 +128,9 @@ class _GapSpace:
             [_brackets(frame) for frame in frames], axis=1
         )
         self.brackets = self.brackets_allowed[starts + sizes - 1]
-        self.hints = costs and Hints([gap for frame in frames for gap in frame.hints], starts, costs)
+        self.hints = costs and Hints(
+            [gap for frame in frames for gap in frame.hints], starts, costs, controls
+        )
 
         rows, zeros = np.arange(len(frames)), np.zeros(len(frames), np.intp)
         self.step = Step(rows, rows, zeros + START, zeros, np.stack([frame.counts for frame in frames]))
@@ -148,8 +159,8 @@ class _GapSpace:
         )  # set aside for the brackets still to open
         by_class[(left <= 0) | (room <= 0)[:, None]] = -np.inf
 
-        scores += by_class.take(ACTION_CLASSES, axis=1)
-        scores += PENALTIES[self.last_kinds, : len(ACTIONS)]
+        scores += by_class.take(self.actions.classes, axis=1)
+        scores += self.penalties[self.last_kinds]
         if self.hints:
             scores -= self.hints.writing()
             forward -= self.hints.leaving(places)
@@ -164,8 +175,8 @@ class _GapSpace:
         moves = actions == _NEXT
         places = self.places[parents]
         written = np.where(moves, self.model_actions[places], actions)
-        self.budget.advance(parents, np.where(moves, UNLISTED, ACTION_CLASSES[actions]))
-        self.last_kinds = np.where(moves, self.kinds[places], actions)
+        self.budget.advance(parents, np.where(moves, UNLISTED, self.actions.classes[actions]))
+        self.last_kinds = np.where(moves, self.kinds[places], self.action_kinds[actions])
         self.in_gap = np.where(moves, 0, self.in_gap[parents] + 1)
         self.opened = self.opened[parents] + (actions == _BRACKET)
         self.places = places + moves
@@ -176,7 +187,7 @@ class _GapSpace:
             self.step.owners[parents],
             written,
             self.step.cursors[parents] + (written == SHIFT),
-            spend(self.step.counts[parents], ACTION_CLASSES[written]),
+            spend(self.step.counts[parents], self.actions.classes[written], self.controls),
         )
 
 

@@ -5,13 +5,18 @@ substitution, any other word is an insertion, and leaving the gap deletes what i
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fairseq_styleeq.controls.wordlists import LISTED, find_control
+from fairseq_styleeq.controls.wordlists import ControlSet, find_control
 from fairseq_styleeq.search.beam import Floats, Ints
-from fairseq_styleeq.search.stepping import ACTION_IDS, ACTIONS, SHIFT
+from fairseq_styleeq.search.stepping import SHIFT, actions_of
+
+#: Replacing one of these seldom leaves a sentence that makes sense, so it costs double.
+_RISKY = ("simple_preposition", "position_preposition", "helper_verb", "negation")
 
 
 class EditCosts(NamedTuple):
@@ -22,33 +27,36 @@ class EditCosts(NamedTuple):
     substitute: float
 
 
-def _kind(action: str) -> str:
+def _kind(action: str, controls: ControlSet) -> str:
     """Any pronoun can stand for another; other words only for those of their own list."""
-    if action not in LISTED:
+    if action not in controls.listed:
         return action
-    control = find_control(LISTED[action])
+    control = find_control(controls.listed[action], controls)
     return control.group if control.group == "pronouns" else control.name
 
 
-_KINDS = np.array([_kind(action) for action in ACTIONS])
-_SAME_KIND = _KINDS[:, None] == _KINDS
-#: Replacing one of these seldom leaves a sentence that makes sense, so it costs double.
-_RISKS = 1 + np.isin(_KINDS, ["simple_preposition", "position_preposition", "helper_verb", "negation"])
+@cache
+def _substitutions(controls: ControlSet) -> tuple[NDArray[np.bool_], Ints]:
+    """Which actions are of one kind, (actions, actions), and the factor of each one's cost, (actions,)."""
+    kinds = np.array([_kind(action, controls) for action in actions_of(controls).words])
+    return kinds[:, None] == kinds, 1 + np.isin(kinds, _RISKY)
 
 
 class Hints:
     """`gaps` has the source's words in each gap of all frames, and `places` each row's first gap."""
 
-    def __init__(self, gaps: Sequence[Sequence[str]], places: Ints, costs: EditCosts) -> None:
+    def __init__(
+        self, gaps: Sequence[Sequence[str]], places: Ints, costs: EditCosts, controls: ControlSet
+    ) -> None:
+        ids = actions_of(controls).ids
+        self._same_kind, risks = _substitutions(controls)
         # Each gap's words end with a shift, which no word is of a kind with.
-        self._words = np.array(
-            [action for gap in gaps for action in (*map(ACTION_IDS.__getitem__, gap), SHIFT)]
-        )
+        self._words = np.array([action for gap in gaps for action in (*map(ids.__getitem__, gap), SHIFT)])
         self._ends = np.cumsum([len(gap) + 1 for gap in gaps]) - 1
         self._starts = self._ends - [len(gap) for gap in gaps]
         self._pointers = self._starts[places]
         self._delete = costs.delete
-        self._costs = np.where(_SAME_KIND, costs.substitute * _RISKS, costs.insert).astype(np.float32)
+        self._costs = np.where(self._same_kind, costs.substitute * risks, costs.insert).astype(np.float32)
         np.fill_diagonal(self._costs, 0)
 
     def writing(self) -> Floats:
@@ -65,5 +73,5 @@ class Hints:
         """`places` are the new rows' gaps, and a shift among `actions` has just entered its gap."""
         pointers = self._pointers[parents]
         self._pointers = np.where(
-            actions == SHIFT, self._starts[places], pointers + _SAME_KIND[self._words[pointers], actions]
+            actions == SHIFT, self._starts[places], pointers + self._same_kind[self._words[pointers], actions]
         )

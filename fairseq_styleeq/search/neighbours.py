@@ -8,16 +8,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from fairseq_styleeq.controls.wordlists import find_control
+from fairseq_styleeq.controls.wordlists import BUILT_IN, find_control
 from fairseq_styleeq.search.beam import Floats
-from fairseq_styleeq.search.stepping import ACTION_IDS, ACTIONS
+from fairseq_styleeq.search.stepping import actions_of
 from fairseq_styleeq.text.tokens import CLITICS, CLOSERS, NT_STEMS, OPENERS, STOPS, is_word
 
 PENALTY = -15.0
+_BUILT_IN = actions_of(BUILT_IN)
 
-#: A listed word is its own kind. These are the kinds of all other tokens, and of the two ends of a sentence.
+#: A word on a built-in list is its own kind. These are the kinds of other tokens, and of a sentence's ends.
 WORD, TAKES_NT, NEEDS_NT, APOSTROPHE_S, OPENER, CLOSER, STOP, SIGN, EDGE = range(
-    len(ACTIONS), len(ACTIONS) + 9
+    len(_BUILT_IN.words), len(_BUILT_IN.words) + 9
 )
 
 _KINDS = (
@@ -27,7 +28,7 @@ _KINDS = (
     | dict.fromkeys(CLOSERS, CLOSER)
     | dict.fromkeys(STOPS, STOP)
     | {"'s": APOSTROPHE_S}
-    | ACTION_IDS
+    | _BUILT_IN.ids
 )
 
 
@@ -54,7 +55,7 @@ def _penalties() -> Floats:
     def but(allowed: list[int]) -> list[int]:
         return [kind for kind in everything if kind not in allowed]
 
-    for word, action in ACTION_IDS.items():
+    for word, action in _BUILT_IN.ids.items():
         if word != "had":
             bar([action], [action])
     bar([*marks, OPENER, EDGE], _kinds(", ; :"))

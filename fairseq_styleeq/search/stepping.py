@@ -1,21 +1,36 @@
 """What a search tells a model at each step, and what `styleeq_slot` can do in answer."""
 
+from functools import cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from fairseq_styleeq.controls.wordlists import LISTED
+from fairseq_styleeq.controls.wordlists import ControlSet
 from fairseq_styleeq.search.beam import Floats, Ints
 from fairseq_styleeq.search.budget import word_classes
 
-#: Shift to the next content word, or write a listed word. The second place is fairseq's padding.
-ACTIONS = ("<shift>", "<pad>", *LISTED)
 SHIFT, START = 0, 1
-ACTION_IDS = {word: index for index, word in enumerate(ACTIONS) if word in LISTED}
-ACTION_CLASSES = word_classes(ACTIONS)
 
 #: A model reads a count as: is it set, is it at least 1, at least 2, ... (levels, features).
 COUNT_CODES = np.tril(np.ones((9, 8), np.float32), -1)
+
+
+class Actions(NamedTuple):
+    """Shift to the next content word, or write a listed word. The second place is fairseq's padding.
+
+    `ids` has the listed words only. The built-in ones come first, so theirs are the same in every model.
+    """
+
+    words: tuple[str, ...]
+    ids: dict[str, int]
+    classes: Ints
+
+
+@cache
+def actions_of(controls: ControlSet) -> Actions:
+    words = ("<shift>", "<pad>", *controls.listed)
+    ids = {word: index for index, word in enumerate(words) if word in controls.listed}
+    return Actions(words, ids, word_classes(words, controls))
 
 
 class Step(NamedTuple):

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.vocabulary import EOS
-from fairseq_styleeq.controls.wordlists import LISTED, WORD_CONTROLS
+from fairseq_styleeq.controls.wordlists import BUILT_IN, LISTED, WORD_CONTROLS
 from fairseq_styleeq.search.any_word import AnyWordSpace
 from fairseq_styleeq.search.beam import beam_search
 from fairseq_styleeq.search.budget import count_rows, word_classes
 from fairseq_styleeq.search.gaps import MOST_GAP_WORDS, Frame, fill_gaps
-from fairseq_styleeq.search.stepping import ACTIONS
+from fairseq_styleeq.search.stepping import actions_of
 from fairseq_styleeq.text.render import render
 from fairseq_styleeq.text.tokens import Token, words
 
@@ -36,7 +36,8 @@ def noise(seed, actions):
 def fill(norms, counts, seed=0, **options):
     (row,) = count_rows([counts])
     frame = Frame(norms, row, row, **options)
-    return [one.norms(frame) for one in fill_gaps(noise(seed, len(ACTIONS)), [frame], beam=3)[0]]
+    stepper = noise(seed, len(actions_of(BUILT_IN).words))
+    return [one.norms(frame) for one in fill_gaps(stepper, [frame], controls=BUILT_IN, beam=3)[0]]
 
 
 @seeded
@@ -85,7 +86,7 @@ def test_listed_words_in_the_frame_stay_and_closed_gaps_stay_empty():
 def test_a_model_that_may_write_any_word_meets_them_too(counts, seed, longest):
     symbols = ["<s>", "<pad>", "</s>", "<unk>", "owl", "hour", *LISTED]
     space = AnyWordSpace(
-        noise(seed, len(symbols)), word_classes(symbols), count_rows([counts]), np.array([longest])
+        noise(seed, len(symbols)), word_classes(symbols), count_rows([counts]), np.array([longest]), BUILT_IN
     )
     (found,) = beam_search(space, 1, beam=3)
     assert found

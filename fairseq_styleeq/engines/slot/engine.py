@@ -7,7 +7,7 @@ from math import inf
 from typing import TypeVar
 
 from fairseq_styleeq.controls.counting import count_words, sets_parse_count, unmet_settings
-from fairseq_styleeq.controls.wordlists import PARSE_NAMES, describe_controls
+from fairseq_styleeq.controls.wordlists import PARSE_NAMES, ControlSet
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.protocol import Adjustment, Attempt, Brief, Candidate
 from fairseq_styleeq.engines.records import Outline, Rewrite
@@ -45,8 +45,6 @@ class SlotEngine:
     vouches_for_words = True
 
     def __init__(self, bundle: Bundle) -> None:
-        if bundle.manifest["controls"] != describe_controls():
-            raise bundle.damaged("it was made with other controls")
         self.settings = Settings(**bundle.manifest["settings"])
         self._model = SlotGraphs(bundle)
 
@@ -132,13 +130,16 @@ class SlotEngine:
         written: Iterable[tuple[str, Draft]] = (
             (source.write(draft, common), draft) for draft in islice(drafts, request.n_best + _SPARE_DRAFTS)
         )
-        for text, draft in _nearest_first(written, requested) if requested else written:
+        for text, draft in _nearest_first(written, requested, self._model.controls) if requested else written:
             yield Candidate(text, find_choices(source, draft, text, swaps, common) if request.choices else ())
 
     def _compose(self, outlines: Sequence[Outline]) -> list[Rewrite]:
-        requested = [outline_counts(outline) for outline in outlines]
+        controls = self._model.controls
+        requested = [outline_counts(outline, controls) for outline in outlines]
         jobs = [
-            outline_job(outline.content, counts, self._style_id(outline.style), self.settings.word_bonus)
+            outline_job(
+                outline.content, counts, self._style_id(outline.style), self.settings.word_bonus, controls
+            )
             for outline, counts in zip(outlines, requested, strict=True)
         ]
         fillings = fill(self._model, jobs, beam=self.settings.beam, best_only=True)
@@ -147,27 +148,27 @@ class SlotEngine:
         parsed = [
             output for output, counts in zip(outputs, requested, strict=True) if sets_parse_count(counts)
         ]
-        with_parses = iter(count_texts(parsed, parses=True))
+        with_parses = iter(count_texts(parsed, parses=True, controls=controls))
         rewrites = []
         for outline, wanted, output in zip(outlines, requested, outputs, strict=True):
-            counts = next(with_parses) if sets_parse_count(wanted) else count_words(words(output))
+            counts = next(with_parses) if sets_parse_count(wanted) else count_words(words(output), controls)
             unmet = unmet_settings(wanted, wanted, counts)
             rewrites.append(Rewrite(" ".join(outline.content), output, outline.style, wanted, counts, unmet))
         return rewrites
 
 
 def _nearest_first(
-    written: Iterable[tuple[str, Draft]], requested: Mapping[str, int]
+    written: Iterable[tuple[str, Draft]], requested: Mapping[str, int], controls: ControlSet
 ) -> Iterator[tuple[str, Draft]]:
     """An exact draft is given at once, unless it takes a parser to tell, which wants them all together."""
     parses = sets_parse_count(requested)
     waiting: dict[str, Draft] = {}
     for text, draft in written:
-        if parses or _distance(count_words(words(text)), requested):
+        if parses or _distance(count_words(words(text), controls), requested):
             waiting.setdefault(text, draft)
         else:
             yield text, draft
-    counts = dict(zip(waiting, count_texts(list(waiting), parses=parses), strict=True))
+    counts = dict(zip(waiting, count_texts(list(waiting), parses=parses, controls=controls), strict=True))
     yield from sorted(waiting.items(), key=lambda each: _distance(counts[each[0]], requested))
 
 

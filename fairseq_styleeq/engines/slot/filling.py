@@ -67,6 +67,7 @@ def fill(
         fillings = fill_gaps(
             stepper,
             frames,
+            controls=model.controls,
             beam=beam,
             margin=margin,
             length_penalty=length_penalty,

@@ -46,6 +46,7 @@ class FreeRewriter:
         self, model: SlotGraphs, settings: Settings, request: Request, style: int | None, strength: float
     ) -> None:
         self._model = model
+        self._controls = model.controls
         self._settings = settings
         self._request = request
         self._style = style
@@ -60,9 +61,12 @@ class FreeRewriter:
         if sets_parse_count(request.counts):
             return self._for_parse_counts(sources, requested)
         if request.counts or self._style is None:
+            rows = count_rows(
+                [count_words(source.norms, self._controls) for source in sources], self._controls
+            )
             jobs = [
-                self._job(source, override_counts(count_rows([count_words(source.norms)])[0], wanted))
-                for source, wanted in zip(sources, requested, strict=True)
+                self._job(source, override_counts(row, wanted, self._controls))
+                for source, row, wanted in zip(sources, rows, requested, strict=True)
             ]
             return _drafts(self._fill(jobs, max(self._settings.beam, request.n_best), _FORCED_COSTS))
         return self._restyle(sources, self._style)
@@ -90,7 +94,7 @@ class FreeRewriter:
         costs = EditCosts(*(between(ends, self._strength) for ends in _MARK_COSTS))
         _, tags = self._model.read([source.words for source in sources])
         jobs = [
-            punctuation_job(source, [TAGS[tag] for tag in own], self._style)
+            punctuation_job(source, [TAGS[tag] for tag in own], self._style, self._controls)
             for source, own in zip(sources, tags, strict=True)
         ]
         settings = self._settings
@@ -105,9 +109,9 @@ class FreeRewriter:
         share = (strength - settings.search_above) / (1 - settings.search_above) if strength < 1 else 1
         ends = (settings.insert_cost, settings.delete_cost, settings.substitute_cost)
         costs = EditCosts(*(between(each, share) for each in ends))
-        (unset,) = count_rows([{}])
+        (unset,) = count_rows([{}], self._controls)
         jobs = [
-            source_job(source, unset, self._style, kept, near=start)
+            source_job(source, unset, self._style, kept, self._controls, near=start)
             for source, start in zip(sources, starts, strict=True)
         ]
         contrast = self._contrast(settings.contrast * strength, settings.contrast_limit)
@@ -126,7 +130,7 @@ class FreeRewriter:
         _, tags = self._model.read([source.words for source in sources])
         rows = [
             [
-                override_counts(row, wanted)
+                override_counts(row, wanted, self._controls)
                 for row in self._model.siblings(style).sample(
                     shape_of(tag_ids), number, sentence_seed(self._request.seed, source.norms)
                 )
@@ -149,7 +153,7 @@ class FreeRewriter:
         """Drafts from terse to wordy for the parser to choose among, with word-list counts left open."""
         jobs = [
             self._job(source, row, bonus)
-            for source, row in zip(sources, count_rows(requested), strict=True)
+            for source, row in zip(sources, count_rows(requested, self._controls), strict=True)
             for bonus in _PARSE_BONUSES
         ]
         beams = iter(self._fill(jobs, _PARSE_BEAM, _PARSE_COSTS))
@@ -176,7 +180,7 @@ class FreeRewriter:
         )
 
     def _job(self, source: Source, counts: Ints, word_bonus: float = 0.0) -> Job:
-        return source_job(source, counts, self._style, self._kept, word_bonus=word_bonus)
+        return source_job(source, counts, self._style, self._kept, self._controls, word_bonus=word_bonus)
 
 
 def _nearest_in_length(source: Source, pool: Sequence[Filled]) -> list[Filled]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,8 +11,11 @@ from fairseq_styleeq.controls.vocabulary import BOS, EOS, FEATURES, PAD, Vocabul
 from fairseq_styleeq.controls.wordings import Inventory
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.search.beam import Floats, Ints
-from fairseq_styleeq.search.stepping import ACTION_IDS, Step, Stepper, count_levels
+from fairseq_styleeq.search.stepping import Step, Stepper, actions_of, count_levels
 from fairseq_styleeq.text.tokens import is_word
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 #: A token as spelt, and its norm.
 Word = tuple[str, str]
@@ -22,6 +26,7 @@ _START, _END = (BOS,) * FEATURES, (EOS,) * FEATURES
 class SlotGraphs:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
+        self.controls = bundle.controls
         self.styles = [style["name"] for style in bundle.manifest["styles"]]
         self._siblings: dict[int, Siblings] = {}
         stored = bundle.json("vocabulary.json")
@@ -34,6 +39,18 @@ class SlotGraphs:
     @cached_property
     def wording_ids(self) -> dict[str, int]:
         return {key: index for index, key in enumerate(self.inventory.keys)}
+
+    @cached_property
+    def _step_session(self) -> "InferenceSession":
+        """No hash covers the manifest, so its controls are checked against the graph."""
+        session = self._bundle.session("step.onnx")
+        widths = {each.name: each.shape[-1] for each in (*session.get_inputs(), *session.get_outputs())}
+        if (widths["levels"], widths["scores"]) != (
+            len(self.controls.all),
+            len(actions_of(self.controls).words),
+        ):
+            raise self._bundle.damaged("its manifest has other controls than its network")
+        return session
 
     def rivals(self, style: int | None) -> list[int]:
         """The styles that `style` is told apart from. One that was learned later is no other's rival."""
@@ -49,14 +66,12 @@ class SlotGraphs:
         self, sentences: Sequence[Sequence[Word]], counts: Ints, styles: Sequence[int | None]
     ) -> Stepper:
         """Encode the content of `sentences`, to be written with these counts and styles."""
-        features = self.vocabulary.features
-        rows = [
-            [*(features(*word) for word in words if word[1] not in ACTION_IDS), _END] for words in sentences
-        ]
+        features, listed = self.vocabulary.features, self.controls.listed
+        rows = [[*(features(*word) for word in words if word[1] not in listed), _END] for words in sentences]
         style_ids = np.array([len(self.styles) if style is None else style for style in styles], np.int64)
         inputs = {**_pad(rows), "levels": count_levels(counts), "styles": style_ids}
+        session = self._step_session
         (gaps,) = self._bundle.session("encode.onnx").run(None, inputs)
-        session = self._bundle.session("step.onnx")
         hidden = cell = np.zeros((len(gaps), gaps.shape[2]), np.float32)
 
         def run(step: Step) -> Floats:

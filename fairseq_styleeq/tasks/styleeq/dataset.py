@@ -1,6 +1,5 @@
 """A split of the `styleeq` task: read, checked against its sidecar, and served in batches."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,33 +9,32 @@ from fairseq.data import Dictionary, FairseqDataset, data_utils
 from numpy.typing import NDArray
 
 from fairseq_styleeq.controls.vocabulary import EOS, Vocabulary
-from fairseq_styleeq.controls.wordlists import CONTROLS
 from fairseq_styleeq.corpora.sidecar import read_sidecar, sidecar_path
-from fairseq_styleeq.corpora.splits import SOURCE, TARGET
+from fairseq_styleeq.corpora.splits import SOURCE, TARGET, Corpus
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.search.beam import Ints
-from fairseq_styleeq.search.stepping import ACTION_CLASSES, SHIFT
+from fairseq_styleeq.search.stepping import SHIFT, actions_of
 from fairseq_styleeq.tasks.styleeq.sentences import Batch, Sentences
 from fairseq_styleeq.tasks.styleeq.wordings import SlotTable
 
 
 def read_split(
-    folder: Path, split: str, dictionary: Dictionary, vocabulary: Vocabulary, styles: Sequence[str]
+    folder: Path, split: str, dictionary: Dictionary, vocabulary: Vocabulary, corpus: Corpus
 ) -> Sentences:
     """Read a split. Its sidecar must agree with it, row for row, in lengths and in word-list counts."""
     words, lengths = _read_binarized(folder, split, TARGET, dictionary)
     content, _ = _read_binarized(folder, split, SOURCE, dictionary)
     path = sidecar_path(folder, split)
-    sidecar = read_sidecar(path, styles=styles)
+    sidecar = read_sidecar(path, styles=corpus.styles, controls=corpus.controls)
     mismatch = StyleEQError(
         f"the sidecar {path} does not match the binarized {split} split; "
         "run `styleeq prepare` and fairseq-preprocess again"
     )
     if not np.array_equal(sidecar.lengths, lengths):
         raise mismatch
-    sentences = Sentences.build(sidecar, words, dictionary.symbols, vocabulary)
-    classes = ACTION_CLASSES.astype(np.int8)[sentences.actions]
-    for index, control in enumerate(CONTROLS):
+    sentences = Sentences.build(sidecar, words, dictionary.symbols, vocabulary, corpus.controls)
+    classes = actions_of(corpus.controls).classes.astype(np.int16)[sentences.actions]
+    for index, control in enumerate(corpus.controls.all):
         if (
             control.words
             and (sentences.sum_by_sentence(classes == index) != sentences.counts[:, index]).any()

@@ -10,9 +10,10 @@ from fairseq import utils
 
 from fairseq_styleeq.batching import batched
 from fairseq_styleeq.controls.counting import count_words, resolve_settings, unmet_settings
+from fairseq_styleeq.controls.own import count_by_functions
 from fairseq_styleeq.controls.siblings import Siblings, sentence_seed, shape_of
 from fairseq_styleeq.controls.vocabulary import EOS, UNK, Vocabulary
-from fairseq_styleeq.controls.wordlists import NAMES, WORD_CONTROLS
+from fairseq_styleeq.controls.wordlists import ControlSet
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.models.controlled import ControlledModel
 from fairseq_styleeq.search.any_word import AnyWordSpace
@@ -23,7 +24,6 @@ from fairseq_styleeq.search.stepping import Step, Stepper
 from fairseq_styleeq.tasks.styleeq.sentences import Sentences
 
 _MOST_HYPOTHESES = 1024
-_WORD_NAMES = {control.name for control in WORD_CONTROLS}
 
 
 class Wish(NamedTuple):
@@ -34,7 +34,7 @@ class Wish(NamedTuple):
 
 
 class Decoded(NamedTuple):
-    """An output's tokens, its length-normalised score, and the set word-list counts that it misses."""
+    """An output's tokens, its length-normalised score, and the set counts that it is known to miss."""
 
     norms: list[str]
     score: float
@@ -47,6 +47,7 @@ class Decoder:
 
     models: Sequence[ControlledModel]
     vocabulary: Vocabulary
+    controls: ControlSet
     siblings_of: Callable[[int], Siblings] = field(repr=False)
     beam: int = 8
     n_best: int = 1
@@ -73,12 +74,16 @@ class Decoder:
         """
         owners, styles, counts, requests = [], [], [], []
         for row, wish in enumerate(wishes):
-            source = {name: int(n) for name, n in zip(NAMES, sentences.counts[row], strict=True) if n != AUTO}
+            source = {
+                name: int(n)
+                for name, n in zip(self.controls.names, sentences.counts[row], strict=True)
+                if n != AUTO
+            }
             requests.append(resolve_settings(wish.settings, source))
             for start in self._starting_counts(sentences, row, wish):
                 owners.append(row)
                 styles.append(sentences.styles[row] if wish.style is None else wish.style)
-                counts.append(override_counts(start, requests[row]))
+                counts.append(override_counts(start, requests[row], self.controls))
         variants = replace(
             sentences.select(np.array(owners)), styles=np.array(styles), counts=np.stack(counts)
         )
@@ -88,13 +93,17 @@ class Decoder:
         beams = [beam for chunk in chunks for beam in self._search(variants.select(chunk))]
         found: list[list[Decoded]] = [[] for _ in wishes]
         for owner, beam in zip(owners, beams, strict=True):
-            asked = [name for name in wishes[owner].settings if name in _WORD_NAMES]
             for one in beam[: 1 if self._uses_siblings(wishes[owner]) and self.n_best == 1 else None]:
                 found[owner].append(
-                    one._replace(unmet=unmet_settings(asked, requests[owner], count_words(one.norms)))
+                    one._replace(unmet=self._unmet(one.norms, wishes[owner], requests[owner]))
                 )
         ranked = [sorted(each, key=lambda one: -one.score) for each in found]
         return ranked if self.n_best == 1 else [_distinct(each) for each in ranked]
+
+    def _unmet(self, norms: Sequence[str], wish: Wish, requested: Mapping[str, int]) -> tuple[str, ...]:
+        functions = [name for name in self.controls.functions if name in wish.settings]
+        counts = count_words(norms, self.controls) | count_by_functions(norms, functions)
+        return unmet_settings([name for name in wish.settings if name in counts], requested, counts)
 
     def _uses_siblings(self, wish: Wish) -> bool:
         return wish.style is not None and self.siblings > 0 and self.models[0].reads_counts
@@ -104,7 +113,7 @@ class Decoder:
             return sentences.counts[[row]]
         if not self._uses_siblings(wish):
             leaves_open = self.models[0].fills_gaps or not self.models[0].reads_counts
-            return np.full((1, len(NAMES)), AUTO) if leaves_open else sentences.counts[[row]]
+            return np.full((1, len(self.controls.all)), AUTO) if leaves_open else sentences.counts[[row]]
         shape = shape_of(sentences.tags[sentences.span(row)])
         return self.siblings_of(wish.style).sample(
             shape, self.siblings, sentence_seed(self.seed, sentences.norms(row))
@@ -125,6 +134,7 @@ class Decoder:
             fillings = fill_gaps(
                 stepper,
                 frames,
+                controls=self.controls,
                 beam=self.beam,
                 length_penalty=self.length_penalty,
                 best_only=self.n_best == 1,
@@ -134,7 +144,8 @@ class Decoder:
                 for frame, each in zip(frames, fillings, strict=True)
             ]
         longest = np.array([int(self.max_len_a * len(content)) + self.max_len_b for content in contents])
-        space = AnyWordSpace(stepper, word_classes(self.vocabulary.words), budgets, longest)
+        classes = word_classes(self.vocabulary.words, self.controls)
+        space = AnyWordSpace(stepper, classes, budgets, longest, self.controls)
         hypotheses = beam_search(space, len(sentences), beam=self.beam, length_penalty=self.length_penalty)
         return [
             [Decoded(self._spell(one.actions, content), one.normalized(self.length_penalty)) for one in each]

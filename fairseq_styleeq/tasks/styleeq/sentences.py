@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from fairseq_styleeq.controls.vocabulary import BOS, EOS, FEATURES, PAD, UNK, Vocabulary, is_capitalized
+from fairseq_styleeq.controls.wordlists import ControlSet
 from fairseq_styleeq.corpora.sidecar import Sidecar
 from fairseq_styleeq.search.beam import Ints
-from fairseq_styleeq.search.stepping import ACTION_IDS, SHIFT, START
+from fairseq_styleeq.search.stepping import SHIFT, START, actions_of
 from fairseq_styleeq.text.tokens import is_word, normalize
 
 # fairseq moves only tensors, lists and dicts to the GPU.
@@ -43,7 +44,12 @@ class Sentences:
 
     @classmethod
     def build(
-        cls, sidecar: Sidecar, words: NDArray[Any], symbols: Sequence[str], vocabulary: Vocabulary
+        cls,
+        sidecar: Sidecar,
+        words: NDArray[Any],
+        symbols: Sequence[str],
+        vocabulary: Vocabulary,
+        controls: ControlSet,
     ) -> "Sentences":
         """Join a sidecar with its tokens' ids among `symbols`. The sidecar spells the unknown ones."""
         norms = [normalize(string) if string else "" for string in sidecar.strings]
@@ -64,6 +70,7 @@ class Sentences:
         after_word = np.roll(np.array([bool(norm) and is_word(norm) for norm in norm_table])[norm_ids], 1)
         after_word[starts[lengths > 0]] = False
         capitalized = np.array([bool(spelt) and is_capitalized(spelt) for spelt in sidecar.strings], bool)
+        action_ids = actions_of(controls).ids
         return cls(
             starts=starts,
             lengths=lengths,
@@ -74,7 +81,7 @@ class Sentences:
             tags=sidecar.tags,
             coarse_tags=sidecar.coarse_tags,
             features=features,
-            actions=np.array([ACTION_IDS.get(norm, SHIFT) for norm in norm_table], np.int16)[norm_ids],
+            actions=np.array([action_ids.get(norm, SHIFT) for norm in norm_table], np.int16)[norm_ids],
             named=after_word & capitalized[sidecar.spellings],
             norm_ids=norm_ids,
             norm_table=norm_table,
@@ -94,7 +101,8 @@ class Sentences:
         return [self.norm_table[index] for index in self.norm_ids[self.span(row)].tolist()]
 
     def content(self, row: int) -> list[str]:
-        return [norm for norm in self.norms(row) if norm not in ACTION_IDS]
+        actions = self.actions[self.span(row)].tolist()
+        return [norm for norm, action in zip(self.norms(row), actions, strict=True) if action == SHIFT]
 
     def sum_by_sentence(self, values: NDArray[Any]) -> Ints:
         """The sum over each sentence of `values`, which has an entry for each token."""

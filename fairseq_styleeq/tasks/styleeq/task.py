@@ -49,6 +49,7 @@ class StyleEQTask(PluginTask):
         super().__init__(cfg)
         self.dictionary = dictionary
         self.corpus = corpus
+        self.controls = corpus.controls
         # A joined dictionary has counted a content word on both sides.
         common = sum(count >= 2 * cfg.least_count for count in dictionary.count[dictionary.nspecial :])
         self._own_words = min(cfg.vocabulary_size, dictionary.nspecial + common)
@@ -58,7 +59,7 @@ class StyleEQTask(PluginTask):
         self._splits: dict[str, Sentences] = {}
         self._slots: dict[str, SlotTable] = {}
         self._siblings: dict[int, Siblings] = {}
-        self._wish = self.wish(cfg.target_style, parse_settings([cfg.set_counts or ""]))
+        self._wish = self.wish(cfg.target_style, parse_settings([cfg.set_counts or ""], self.controls))
         self._warned = False
 
     @classmethod
@@ -91,7 +92,7 @@ class StyleEQTask(PluginTask):
             "borrowed_words": self.vocabulary.words[self._own_words :],
             "borrowed_common": sorted(self.vocabulary.common.difference(self.corpus.common)),
             "styles": self.corpus.styles,
-            "controls": describe_controls(),
+            "controls": describe_controls(self.controls),
             "annotator": self.corpus.annotator,
         }
         if self._model is not None and self._model.fills_gaps:
@@ -104,10 +105,10 @@ class StyleEQTask(PluginTask):
         ours = {
             "dictionary": self._fingerprint,
             "styles": self.corpus.styles[: len(state["styles"]) if self.is_finetuning else None],
-            "controls": describe_controls(),
+            "controls": describe_controls(self.controls),
         }
         for key, value in ours.items():
-            if state[key] != value:
+            if json.dumps(state[key]) != json.dumps(value):  # the order of the controls matters
                 raise StyleEQError(
                     f"{name} does not match the {key} of {self.cfg.data}; "
                     "give the data set that it was trained on, or prepare one with --vocabulary-from"
@@ -137,8 +138,8 @@ class StyleEQTask(PluginTask):
 
     def sentences(self, split: str) -> Sentences:
         if split not in self._splits:
-            folder, styles = Path(self.cfg.data), self.corpus.styles
-            self._splits[split] = read_split(folder, split, self.dictionary, self.vocabulary, styles)
+            folder = Path(self.cfg.data)
+            self._splits[split] = read_split(folder, split, self.dictionary, self.vocabulary, self.corpus)
         return self._splits[split]
 
     def slots(self, split: str) -> SlotTable:
@@ -162,9 +163,8 @@ class StyleEQTask(PluginTask):
 
     def from_rows(self, rows: Sequence[Row]) -> Sentences:
         ids = np.array([self.dictionary.index(norm) for row in rows for norm in words(row["text"])], np.int32)
-        return Sentences.build(
-            Sidecar.from_rows(rows, self.corpus.styles), ids, self.dictionary.symbols, self.vocabulary
-        )
+        sidecar = Sidecar.from_rows(rows, self.corpus.styles, self.controls)
+        return Sentences.build(sidecar, ids, self.dictionary.symbols, self.vocabulary, self.controls)
 
     def load_dataset(self, split: str, combine: bool = False, **kwargs: Any) -> None:
         sentences = self.sentences(split)
@@ -247,7 +247,11 @@ class StyleEQTask(PluginTask):
             "seed": self.cfg.seed,
         }
         return Decoder(
-            models=models, vocabulary=self.vocabulary, siblings_of=siblings_of, **defaults | options
+            models=models,
+            vocabulary=self.vocabulary,
+            controls=self.controls,
+            siblings_of=siblings_of,
+            **defaults | options,
         )
 
     def build_generator(self, models: Sequence[ControlledModel], args: Any, **unused: Any) -> Decoder:
@@ -279,7 +283,7 @@ class StyleEQTask(PluginTask):
         return printing.to_hypotheses(outputs, self.dictionary)
 
     def encode_line(self, line: str) -> list[int]:
-        _, style, _ = parse_line(line)
+        _, style, _ = parse_line(line, self.controls)
         self.wish(style, {})
         return [self.dictionary.add_symbol(line, n=0)]
 
@@ -292,8 +296,9 @@ class StyleEQTask(PluginTask):
         return self._splits[sample["split"]].select(sample["id"].cpu().numpy())
 
     def _read_line(self, line: str) -> tuple[Row, Wish]:
-        text, style, settings = parse_line(line)
+        text, style, settings = parse_line(line, self.controls)
         wish = self.wish(style or self.cfg.target_style, {**self._wish.settings, **settings})
         has_siblings = self.cfg.siblings > 0 and wish.style is not None
         needs_tags = has_siblings or (self._model is not None and self._model.reads_tags)
-        return annotate_line(text, annotator_like(self.corpus.annotator, required=needs_tags)), wish
+        annotator = annotator_like(self.corpus.annotator, required=needs_tags)
+        return annotate_line(text, annotator, self.controls), wish

@@ -2,7 +2,7 @@ import pytest
 
 from fairseq_styleeq.controls.annotators import find_annotator
 from fairseq_styleeq.controls.counting import count_words
-from fairseq_styleeq.controls.wordlists import LISTED, WORD_CONTROLS
+from fairseq_styleeq.controls.wordlists import BUILT_IN, LISTED, WORD_CONTROLS
 from fairseq_styleeq.engines.slot.frames import PRONOUNS, punctuation_job
 from fairseq_styleeq.engines.slot.source import Source
 from fairseq_styleeq.text.tokens import is_word, words
@@ -79,6 +79,6 @@ def test_siblings_change_pronouns_and_negation_unless_they_are_kept(rewriter, ke
 def test_a_mark_may_come_or_go_only_at_a_joint():
     source = Source.read("Now, the son of Ann sang and danced; we left; but he stayed.")
     tags = "RB , DT NN IN NNP VBD CC VBD : PRP VBD : CC PRP VBD .".split()
-    frame = punctuation_job(source, tags, None).frame
+    frame = punctuation_job(source, tags, None, BUILT_IN).frame
     assert " ".join(frame.norms) == "now the son of ann sang and danced ; we left but he stayed ."
     assert [norm for gap, norm in enumerate(frame.norms) if gap not in frame.closed] == ["the", "and", "but"]
