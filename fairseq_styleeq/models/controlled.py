@@ -18,7 +18,7 @@ Output = tuple[Tensor | None, dict[str, Tensor]]
 class ControlledModel(BaseFairseqModel):
     """`forward` takes the entries of `Sentences.batch` as keywords, and returns an `Output`."""
 
-    #: Whether the outputs are `search.stepping.ACTIONS`, rather than the words of the dictionary.
+    #: Whether the outputs are `search.stepping.Actions`, rather than the words of the dictionary.
     fills_gaps = False
     #: Whether it reads counts. A model that does not is transferred by its style alone.
     reads_counts = True
