@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from fairseq_styleeq.engines.bundle import Bundle
     from fairseq_styleeq.engines.protocol import Composer
     from fairseq_styleeq.profile.comparing import Profile
+    from fairseq_styleeq.profile.outliers import Manuscript, Outlier
 
 
 class Rewriter:
@@ -131,6 +132,18 @@ class Rewriter:
 
         english = (sentence for sentence in count_passages(passages) if not is_foreign(sentence.text))
         return make_profile(english, self.styles, self._parsed if parse else list)
+
+    def outliers(self, text: str | Iterable[str], *, to: str, number: int = 10) -> list[Outlier]:
+        """The `number` sentences that sound least like the style `to`, worst first, with their rewrites."""
+        from fairseq_styleeq.profile.outliers import Manuscript
+
+        return self.outliers_in([Manuscript(None, _passages(text, lines=False))], to=to, number=number)
+
+    def outliers_in(self, manuscripts: Iterable[Manuscript], *, to: str, number: int = 10) -> list[Outlier]:
+        """`outliers` for opened documents, taken together."""
+        from fairseq_styleeq.profile.outliers import find_outliers
+
+        return find_outliers(manuscripts, self.catalogue, style=to, number=number)
 
     @cached_property
     def _annotator(self) -> Annotator | None:

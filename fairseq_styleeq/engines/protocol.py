@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from fairseq_styleeq.engines.records import Choice, Outline, Rewrite
 from fairseq_styleeq.engines.request import Request
+
+if TYPE_CHECKING:
+    from fairseq_styleeq.search.beam import Floats
 
 
 class Brief(NamedTuple):
@@ -63,6 +66,14 @@ class Narrator(Engine, Protocol):
 
     def narrate(self, sentences: Sequence[str], narrator: str) -> Sequence[Iterable[Candidate]]:
         """Candidates in which each sentence's first person is `narrator`."""
+
+
+@runtime_checkable
+class Scorer(Protocol):
+    """An engine that can tell its styles apart in a sentence."""
+
+    def likelihoods(self, sentences: Sequence[str], style: str) -> Mapping[str, Floats]:
+        """The log-probability of each sentence as it stands, for `style` and for each of its rivals."""
 
 
 class Route(NamedTuple):

@@ -1,1 +1,1 @@
-"""A text's rates beside those of the known styles."""
+"""A text beside the known styles: its rates, and its sentences that fit one least."""

@@ -30,6 +30,8 @@ def test_a_new_style_is_learned_and_the_old_ones_stay(base, tmp_path):
     before, after = Rewriter(base.directory), Rewriter(tmp_path / "out")
     sentences = ["Enoch has given the wool to you.", "Hagar has brought yon milk to ye."]
     assert after.rewrite(sentences, to="mixed")[0].output == "Enoch hath carried the wool to you."
+    planted = "I didn't think we'd get it, and I wasn't sure I could."
+    assert after.outliers("\n".join([*sentences, planted]), to="mixed")[0].text == planted
     for style in base.styles:
         options = {"to": style, "mode": "free", "n_best": 3}
         assert after.rewrite(sentences, **options) == before.rewrite(sentences, **options)

@@ -39,6 +39,13 @@ def test_the_styles_known_before_do_not_change(learned, style, options):
     assert before == after
 
 
+def test_the_style_finds_the_sentence_that_is_not_its_own(learned):
+    own = [row["text"] for row in toy_rows(20) if row["style"] == "ornate"]
+    planted = "It is on this account that we cannot be certain, while the question is not decided."
+    (worst,) = learned[1].outliers("\n".join([*own, planted]), to="fabulist", number=1)
+    assert (worst.text, worst.line) == (planted, len(own) + 1) and "whilst" in worst.rewrite
+
+
 def test_the_style_works_in_free_mode(learned):
     with warnings.catch_warnings():
         warnings.simplefilter("error")

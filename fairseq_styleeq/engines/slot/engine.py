@@ -18,11 +18,13 @@ from fairseq_styleeq.engines.slot.editing import edited_drafts
 from fairseq_styleeq.engines.slot.faithful import Swap, keeps_content, least_merit, restyle, weigh_swaps
 from fairseq_styleeq.engines.slot.filling import fill
 from fairseq_styleeq.engines.slot.free import FreeRewriter
+from fairseq_styleeq.engines.slot.likelihoods import style_likelihoods
 from fairseq_styleeq.engines.slot.model import SlotGraphs
 from fairseq_styleeq.engines.slot.settings import Settings
 from fairseq_styleeq.engines.slot.source import Draft, Source
 from fairseq_styleeq.engines.tallies import count_texts, kept_controls
 from fairseq_styleeq.engines.threads import on_threads
+from fairseq_styleeq.search.beam import Floats
 from fairseq_styleeq.text.tokens import words
 
 _BATCH_CHARACTERS = 16_000
@@ -61,6 +63,12 @@ class SlotEngine:
         return _in_batches(
             self._compose, outlines, lambda outline: _CHARACTERS_PER_CONTENT_WORD * len(outline.content)
         )
+
+    def likelihoods(self, sentences: Sequence[str], style: str) -> dict[str, Floats]:
+        own = self._model.styles.index(style)
+        styles = [own, *self._model.rivals(own)]
+        totals = style_likelihoods(self._model, list(map(Source.read, sentences)), styles)
+        return {self._model.styles[each]: column for each, column in zip(styles, totals.T, strict=True)}
 
     def _edit(self, texts: Sequence[str]) -> list[list[Candidate]]:
         sources, common = list(map(Source.read, texts)), self._model.vocabulary.common
