@@ -41,7 +41,9 @@ def read_controls(sources: Iterable[str]) -> ControlSet:
 
 
 def described_controls(description: Any) -> ControlSet:
-    """The inverse of `describe_controls`. It loads no function."""
+    """The inverse of `describe_controls`. It loads no function. Only own controls need their order kept."""
+    if description == describe_controls():
+        return BUILT_IN
     built_in = list(describe_controls().items())
     if not isinstance(description, dict) or list(description.items())[: len(built_in)] != built_in:
         raise StyleEQError("it was made with other built-in controls")

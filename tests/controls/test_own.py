@@ -4,7 +4,7 @@ import pytest
 
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.own import described_controls, read_controls
-from fairseq_styleeq.controls.wordlists import NAMES, describe_controls
+from fairseq_styleeq.controls.wordlists import BUILT_IN, NAMES, describe_controls
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.text.tokens import words
 
@@ -49,6 +49,12 @@ def test_a_bad_file_is_refused(tmp_path, text, message):
 def test_an_unknown_source_is_refused():
     with pytest.raises(StyleEQError, match="neither a file nor an entry point"):
         read_controls(["absent"])
+
+
+def test_a_description_with_sorted_keys_is_read_unless_it_has_own_controls():
+    assert described_controls(dict(sorted(describe_controls().items()))) == BUILT_IN
+    with pytest.raises(StyleEQError):
+        described_controls(dict(sorted((describe_controls() | {"hedge": ["perhaps"]}).items())))
 
 
 @pytest.mark.parametrize("change", [{"negation": ["never"]}, {"hedge": "perhaps"}, {"hedge": [1]}])
