@@ -46,7 +46,7 @@ class Catalogue:
         self._bundles: dict[Path, Bundle] = {}
         self._engines: dict[Path, Engine] = {}
         self._lock = threading.Lock()
-        #: The controls that a request may name. A bundle holds no code, so none that a function counts.
+        #: The controls that a request may name. Of a bundle's own, only word lists: it holds no code.
         self.controls = BUILT_IN
         if model is not None:
             self._folders.insert(0, Path(model))

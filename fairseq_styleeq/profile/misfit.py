@@ -21,7 +21,7 @@ from fairseq_styleeq.text.tokens import words
 
 #: The share of tokens that stands in for a rate of 0.
 _LEAST_SHARE = 1e-3
-#: Borrowed words count for less, since the lender is only like the style.
+#: A user's style is judged by the words of the nearest shipped one, which are weaker evidence.
 _BORROWED_WEIGHT = 0.5
 _LISTS = [control.name for control in WORD_CONTROLS if not control.parts]
 
@@ -32,7 +32,7 @@ Evidence = Callable[[Sequence[str]], Mapping[str, Floats]]
 class Misfit(NamedTuple):
     """The log-odds of the best `rival` against the style, over the square root of the number of tokens.
 
-    Chance grows with that root, so neither long nor short sentences are favoured.
+    The noise in a sum over tokens grows with that root, so neither long nor short sentences are favoured.
     """
 
     score: float

@@ -119,7 +119,7 @@ def _sentences(manuscript: Manuscript) -> Iterator[_Placed]:
 
 
 def _worth_judging(passage: Passage) -> Iterator[tuple[Unit, int]]:
-    """The English sentences that are no scraps, each with its start in the raw passage."""
+    """The English sentences of a length to judge, each with its start in the raw passage."""
     view = View(passage)
     spans, typography = view.sentences(), passage.typography.updated(view.text)
     in_foreign_paragraph = len(spans) > 1 and is_foreign(view.text)

@@ -55,5 +55,5 @@ def count_usage(texts: Mapping[str, Iterable[str]]) -> dict[str, Any]:
 
 
 def _tokens(text: str) -> list[Token]:
-    """Without quotation marks and brackets, which are the typesetter's."""
+    """Without quotation marks and brackets, which say nothing of a style's words."""
     return [token for token in tokenize(text) if token.norm not in OPENERS and token.norm not in CLOSERS]

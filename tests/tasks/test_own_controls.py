@@ -167,8 +167,9 @@ def test_the_bundle_carries_its_word_lists(bundle):
 
 @pytest.mark.parametrize("options", [{}, {"mode": "free", "n_best": 3}, {"mode": "free", "siblings": 4}])
 def test_the_bundle_serves_its_other_requests(bundle, options):
-    (rewrite,) = Rewriter(bundle).rewrite([HEDGED], to="ornate", **options)
-    assert "chased" in rewrite.output
+    source = "The fox perhaps chased a hare on the hill."
+    (rewrite,) = Rewriter(bundle).rewrite([source], to="ornate", **options)
+    assert "chased" in rewrite.output and len(rewrite.alternatives) == options.get("n_best", 1) - 1
 
 
 def test_the_shipped_bundles_work_beside_it(bundle):
