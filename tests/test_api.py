@@ -19,22 +19,23 @@ def rewriter():
 
 
 def test_every_way_in_gives_the_same_text(rewriter):
-    result = rewriter.transfer(TEXT, to="gothic")
+    result = rewriter.transfer(TEXT, to="gothic", mode="faithful")
     assert result.text != TEXT
     assert [TEXT[item.start : item.end] for item in result.sentences] == list(filter(None, TEXT.split("\n")))
-    assert fairseq_styleeq.transfer(TEXT, to="GOTHIC") == result.text
-    assert (
-        "".join(part.text for part in rewriter.stream(io.StringIO(TEXT), to="gothic", batch_size=1))
-        == result.text
-    )
+    assert fairseq_styleeq.transfer(TEXT, to="GOTHIC", mode="faithful") == result.text
+    parts = rewriter.stream(io.StringIO(TEXT), to="gothic", mode="faithful", batch_size=1)
+    assert "".join(part.text for part in parts) == result.text
 
 
-def test_threads_share_a_rewriter(rewriter):
+@pytest.mark.parametrize("mode", ["faithful", "rewrite"])
+def test_threads_share_a_rewriter(rewriter, mode):
     styles = ["gothic", "scifi", "kjv", "philosophy"] * 2
     fresh = fairseq_styleeq.Rewriter()
     with ThreadPoolExecutor(4) as pool:
-        texts = list(pool.map(lambda style: fresh.transfer(TEXT, to=style, warn=False).text, styles))
-    assert texts == [rewriter.transfer(TEXT, to=style, warn=False).text for style in styles]
+        texts = list(
+            pool.map(lambda style: fresh.transfer(TEXT, to=style, mode=mode, warn=False).text, styles)
+        )
+    assert texts == [rewriter.transfer(TEXT, to=style, mode=mode, warn=False).text for style in styles]
 
 
 def test_one_warning_points_at_the_caller(rewriter):

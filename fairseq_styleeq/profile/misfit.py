@@ -47,7 +47,8 @@ class StyleJudge:
     """
 
     def __init__(self, catalogue: Catalogue, style: str) -> None:
-        _, bundle = catalogue.find(style)
+        # The engine of mode `rewrite` scores no sentences, so it is the last resort.
+        _, bundle = catalogue.find(style, mode="faithful" if "faithful" in catalogue.modes(style) else None)
         own, shipped = catalogue.styles[style], Catalogue().styles
         self._style = style
         self._evidence: list[Evidence]

@@ -174,7 +174,8 @@ def _beside_a_document(port: int) -> dict[str, Any]:
     moves, times = cycle(_moves("faithful")), list[float]()
     with ThreadPoolExecutor(1) as pool, closing(Client(port)) as reader, closing(Client(port)) as slider:
         document = pool.submit(
-            reader.seconds_for, ("transfer", {"text": text, "to": "gothic", "choices": True})
+            reader.seconds_for,
+            ("transfer", {"text": text, "to": "gothic", "mode": "faithful", "choices": True}),
         )
         while len(times) < 2 or not document.done():
             times.append(slider.seconds_for(next(moves)))
@@ -227,14 +228,15 @@ def _soak(port: int, process: psutil.Process, seconds: float) -> dict[str, Any]:
 def _other_questions() -> list[Question]:
     """One of each other thing that the page asks."""
     first, passage = SENTENCES[0], " ".join(SENTENCES)
+    edits = [{"index": 1, "counts": {"conjunction": 2}}]
     return [
         ("catalogue", None),
-        ("transfer", {"text": passage, "to": "gothic", "choices": True}),
-        ("transfer", {"text": first, "to": "kjv"}),
-        ("transfer", {"text": first, "to": "philosophy", "n_best": 5, "choices": True}),
+        ("transfer", {"text": passage, "to": "gothic", "mode": "faithful", "choices": True}),
+        ("transfer", {"text": first, "to": "kjv", "mode": "faithful"}),
+        ("transfer", {"text": first, "to": "philosophy", "mode": "faithful", "n_best": 5, "choices": True}),
         ("controls", {"text": first, "parse": True}),
         ("compose", {"content": ["stranger", "opened", "door", "."], "style": "gothic"}),
-        ("command", {"text": passage, "to": "scifi", "edits": [{"index": 1, "counts": {"conjunction": 2}}]}),
+        ("command", {"text": passage, "to": "scifi", "mode": "faithful", "edits": edits}),
     ]
 
 

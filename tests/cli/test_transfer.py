@@ -15,6 +15,7 @@ from fairseq_styleeq.text.tokens import words
 SENTENCE = "I didn't know why he had come, but his face scared me, so I tried to leave the room."
 CHAPTER = f"# The café\r\n\r\n{SENTENCE}\r\n\r\n- “Don’t,” she said.\r\n\r\n```\r\n{SENTENCE}\r\n```"
 COMMAND = [sys.executable, "-m", "fairseq_styleeq", "transfer"]
+FAITHFUL = ("--to", "gothic", "--mode", "faithful")
 
 
 @pytest.fixture
@@ -27,8 +28,8 @@ def transfer(capsys):
 
 
 def test_a_record_describes_the_text_output(transfer):
-    text = transfer("--to", "Gothic", SENTENCE)
-    record = json.loads(transfer("--to", "gothic", "--format", "jsonl", SENTENCE).out)
+    text = transfer("--to", "Gothic", "--mode", "faithful", SENTENCE)
+    record = json.loads(transfer(*FAITHFUL, "--format", "jsonl", SENTENCE).out)
     assert list(record) == ["source", "output", "style", "requested", "counts", "unmet", "alternatives"]
     assert (text.out, text.err) == (record["output"] + "\n", "")
     assert record["output"] != record["source"] == SENTENCE
@@ -50,10 +51,10 @@ def test_unmet_counts_get_one_warning(transfer):
 def test_a_file_is_rewritten_in_place_in_its_own_encoding(transfer, tmp_path, encoding):
     path = tmp_path / "a.md"
     path.write_bytes(CHAPTER.encode(encoding))
-    transfer("--to", "gothic", "--strength", 0, "-i", path, "-o", path)
+    transfer(*FAITHFUL, "--strength", 0, "-i", path, "-o", path)
     assert path.read_bytes() == CHAPTER.encode(encoding)
-    transfer("--to", "gothic", "-i", path, "-o", path)
-    assert path.read_bytes() == transfer("--to", "gothic", CHAPTER).out[:-1].encode(encoding)
+    transfer(*FAITHFUL, "-i", path, "-o", path)
+    assert path.read_bytes() == transfer(*FAITHFUL, CHAPTER).out[:-1].encode(encoding)
     assert path.read_bytes().decode(encoding).count(SENTENCE) == 1
 
 
@@ -61,16 +62,16 @@ def test_a_docx_comes_back_as_one(transfer, tmp_path):
     document = docx.Document()
     document.add_paragraph().add_run(SENTENCE).italic = True
     document.save(tmp_path / "a.docx")
-    transfer("--to", "gothic", "-i", tmp_path / "a.docx", "-o", tmp_path / "b.docx")
+    transfer(*FAITHFUL, "-i", tmp_path / "a.docx", "-o", tmp_path / "b.docx")
     (run,) = docx.Document(tmp_path / "b.docx").paragraphs[0].runs
-    assert (run.text + "\n", run.italic) == (transfer("--to", "gothic", SENTENCE).out, True)
+    assert (run.text + "\n", run.italic) == (transfer(*FAITHFUL, SENTENCE).out, True)
 
 
 def test_tracked_changes_keep_the_old_words(transfer, tmp_path):
     document = docx.Document()
     document.add_paragraph(SENTENCE)
     document.save(path := tmp_path / "a.docx")
-    transfer("--to", "gothic", "--mode", "faithful", "--track-changes", "-i", path, "-o", path)
+    transfer(*FAITHFUL, "--track-changes", "-i", path, "-o", path)
     body = docx.Document(path).element.body
     assert body.xpath("//w:ins")
     assert "".join(body.xpath("//w:p/w:r/w:t/text() | //w:delText/text()")) == SENTENCE
@@ -96,7 +97,7 @@ def test_a_bible_style_keeps_lines_and_addresses(transfer):
 
 def test_a_long_sentence_is_rewritten_to_its_end(transfer):
     clause = "I didn't know why he had come, but his face scared me"
-    output = transfer("--to", "gothic", "--mode", "faithful", ", and ".join([clause] * 24) + ".").out
+    output = transfer(*FAITHFUL, ", and ".join([clause] * 24) + ".").out
     assert output.count("why") == 24
     assert clause not in output[-100:]
 
@@ -104,12 +105,12 @@ def test_a_long_sentence_is_rewritten_to_its_end(transfer):
 def test_the_diff_holds_both_texts(transfer, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.delenv("NO_COLOR", raising=False)
-    diff = transfer("--to", "gothic", "--format", "diff", SENTENCE).out
-    output = transfer("--to", "gothic", SENTENCE).out
+    diff = transfer(*FAITHFUL, "--format", "diff", SENTENCE).out
+    output = transfer(*FAITHFUL, SENTENCE).out
     assert words(re.sub(r"\{\+.*?\+\}|\[-|-\]", " ", diff)) == words(SENTENCE)
     assert words(re.sub(r"\[-.*?-\]|\{\+|\+\}", " ", diff)) == words(output) != words(SENTENCE)
     monkeypatch.setenv("FORCE_COLOR", "1")
-    assert "\x1b[32;4m" in transfer("--to", "gothic", "--format", "diff", SENTENCE).out
+    assert "\x1b[32;4m" in transfer(*FAITHFUL, "--format", "diff", SENTENCE).out
 
 
 @pytest.mark.parametrize(
@@ -159,7 +160,7 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
 
 def test_a_sentence_loads_no_heavy_library():
     result = subprocess.run(
-        [sys.executable, "-X", "importtime", *COMMAND[1:], "--to", "gothic", "--mode", "faithful"],
+        [sys.executable, "-X", "importtime", *COMMAND[1:], *FAITHFUL],
         input=SENTENCE,
         capture_output=True,
         text=True,

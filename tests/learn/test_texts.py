@@ -31,7 +31,13 @@ def test_the_style_has_its_authors_wordings(learned):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"mode": "free"}, {"mode": "free", "siblings": 4}, {"counts": {"negation": 1}}]
+    "options",
+    [
+        {"mode": "faithful"},
+        {"mode": "free"},
+        {"mode": "free", "siblings": 4},
+        {"mode": "faithful", "counts": {"negation": 1}},
+    ],
 )
 @pytest.mark.parametrize("style", ["gothic", "philosophy", "scifi"])
 def test_the_styles_known_before_do_not_change(learned, style, options):

@@ -40,7 +40,13 @@ def test_catalogue(client):
 
 @pytest.mark.parametrize(
     "options",
-    [{"to": "gothic"}, {"to": "scifi", "mode": "free"}, {"to": "kjv"}, {"counts": {"conjunction": "+1"}}],
+    [
+        {"to": "gothic"},
+        {"to": "gothic", "mode": "faithful"},
+        {"to": "scifi", "mode": "free"},
+        {"to": "kjv", "mode": "faithful"},
+        {"counts": {"conjunction": "+1"}},
+    ],
     ids=str,
 )
 def test_transfer_agrees_with_the_python_api(post, options):
@@ -54,7 +60,8 @@ def test_transfer_agrees_with_the_python_api(post, options):
 
 
 def test_alternatives_keep_the_markup(post):
-    sentence = post("transfer", text=MARKDOWN, to="gothic", n_best=4, choices=True)["sentences"][1]
+    answer = post("transfer", text=MARKDOWN, to="gothic", mode="faithful", n_best=4, choices=True)
+    sentence = answer["sentences"][1]
     assert len(sentence["alternative_spans"]) == len(sentence["alternatives"]) > 0
     for text in map(joined, sentence["alternative_spans"]):
         assert "](face.png)" in text
@@ -86,7 +93,7 @@ def test_compose(post):
 def test_clients_at_once_get_what_one_gets(post):
     def ask(number):
         text = " ".join([SENTENCE] * (7 if number == 0 else 1))  # the first is long, and takes the other lane
-        return post("transfer", text=text, to="gothic", counts={"conjunction": number % 4})
+        return post("transfer", text=text, to="gothic", mode="faithful", counts={"conjunction": number % 4})
 
     alone = [ask(number) for number in range(8)]
     with ThreadPoolExecutor(8) as pool:

@@ -7,6 +7,7 @@ from tests.web.serving import printed_by
 PASSAGE = (
     "I didn't know why he had come. His face scared me.\n\nMaybe he'll stay, but I don't want it. It's late."
 )
+FAITHFUL = {"to": "gothic", "mode": "faithful"}
 
 
 @pytest.mark.parametrize(
@@ -14,7 +15,7 @@ PASSAGE = (
     [
         {
             "text": PASSAGE,
-            "to": "gothic",
+            **FAITHFUL,
             "strength": 0.35,
             "keep": ["negation"],
             "keep_words": ["scared", "-x"],
@@ -22,7 +23,7 @@ PASSAGE = (
         {"text": PASSAGE, "to": "scifi", "mode": "free", "counts": {"conjunction": "+1"}, "lines": True},
         {
             "text": '--help isn\'t `touch made`; $(touch made) "$HOME" \\n !! 100%s\t\x1b[0m\r\nok',
-            "to": "gothic",
+            **FAITHFUL,
         },
         {"text": "command.sh", "to": "gothic"},
     ],
@@ -39,9 +40,9 @@ def test_the_command_prints_the_rewrite(post, tmp_path, question):
 
 def test_edited_sentences_get_commands_of_their_own(post, tmp_path):
     edits = [{"index": 1, "counts": {"conjunction": 1}}, {"index": 3, "output": "'Tis $late."}]
-    answer = post("command", text=PASSAGE, to="gothic", edits=edits)
-    first, _, third, _ = (item["output"] for item in post("transfer", text=PASSAGE, to="gothic")["sentences"])
-    second = post("transfer", text="His face scared me.", to="gothic", counts={"conjunction": 1})["output"]
+    answer = post("command", text=PASSAGE, **FAITHFUL, edits=edits)
+    first, _, third, _ = (item["output"] for item in post("transfer", text=PASSAGE, **FAITHFUL)["sentences"])
+    second = post("transfer", text="His face scared me.", **FAITHFUL, counts={"conjunction": 1})["output"]
     assert (
         printed_by(answer["command"], tmp_path)
         == answer["output"]
@@ -52,9 +53,7 @@ def test_edited_sentences_get_commands_of_their_own(post, tmp_path):
 
 def test_the_rest_of_a_kept_speech_stays_kept(post, tmp_path):
     text = "“Go. I didn't know why he had come. It scared me,” she said."
-    answer = post(
-        "command", text=text, to="gothic", keep=["dialogue"], edits=[{"index": 2, "output": "So.”"}]
-    )
+    answer = post("command", text=text, **FAITHFUL, keep=["dialogue"], edits=[{"index": 2, "output": "So.”"}])
     assert printed_by(answer["command"], tmp_path) == "“Go. I didn't know why he had come. So.”"
 
 
