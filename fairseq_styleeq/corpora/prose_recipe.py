@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import permutations
 from pathlib import Path
+from typing import NamedTuple
 
 from fairseq_styleeq.controls.narrators import NARRATORS
 from fairseq_styleeq.corpora.bible import Version, verse_pairs
@@ -24,18 +25,21 @@ DESCRIPTIONS = {
 #: How often an epoch shows each pair of a kind. A real book's sentence holds detail that its paraphrase has
 #: lost, so as a target it teaches the model to invent; a pair that is far apart teaches it to lose its place.
 SHARES = {
-    "modern": 1.0,
-    "modern-far": 0.25,
-    "modern-back": 0.05,
-    "modern-across": 0.01,
-    "modern-same": 0.04,
-    "plain": 1.5,
-    "edits": 2.0,
-    "edits-back": 0.5,
+    "corrected": 1.0,
+    "corrected-back": 0.02,
+    "passed": 0.6,
+    "modern": 0.1,
+    "modern-far": 0.02,
+    "modern-back": 0.01,
+    "modern-across": 0.002,
+    "modern-same": 0.02,
+    "plain": 0.5,
+    "edits": 1.0,
+    "edits-back": 0.1,
     "books": 0.0,
-    "books-back": 0.05,
+    "books-back": 0.01,
     "verses": 0.0,
-    "verses-back": 0.04,
+    "verses-back": 0.01,
 }
 #: The edits whose names are not a count and its change.
 _EDITS = {
@@ -48,13 +52,28 @@ _ONE_VALID_IN = 100
 _LITERARY_SEED = 1  # of the literary corpus's splits
 
 
+class Correction(NamedTuple):
+    """Where the model's draft was good, it is the `target`, and `draft` is empty."""
+
+    style: str
+    level: str
+    verdict: str
+    source: str
+    draft: str
+    target: str
+
+
+def read_corrections(folder: Path) -> list[Correction]:
+    return [Correction(**row) for row in _rows(folder, "corrected/*.tsv")]
+
+
 def read_pairs(folder: Path, bibles: Mapping[str, Version]) -> dict[str, dict[str, list[Pair]]]:
     """The pairs of `train` and `valid`, by kind. All the pairs of one row are in the same split."""
     held_out = {
         line for path in folder.glob("held-out/*.txt") for line in path.read_text("utf-8").splitlines()
     }
     splits: dict[str, dict[str, list[Pair]]] = {"train": defaultdict(list), "valid": defaultdict(list)}
-    for kind, row_key, pair in (*_written(folder), *_books(folder), *_verses(bibles)):
+    for kind, row_key, pair in (*_written(folder), *_corrected(folder), *_books(folder), *_verses(bibles)):
         if row_key not in held_out:
             splits["train" if seeded_hash(0, row_key) % _ONE_VALID_IN else "valid"][kind].append(pair)
     return splits
@@ -94,6 +113,14 @@ def _written(folder: Path) -> Iterator[tuple[str, str, Pair]]:
         if row["source"] != row["target"] and row["edit"] not in NARRATORS and "words" not in changes:
             undone = {name: -change for name, change in changes.items()}
             yield "edits-back", row["source"], Pair(SAME_STYLE, row["target"], row["source"], undone)
+
+
+def _corrected(folder: Path) -> Iterator[tuple[str, str, Pair]]:
+    """Each is taught at the level that its draft was written at, however much it changes."""
+    for style, level, _, source, draft, target in read_corrections(folder):
+        yield "corrected" if draft else "passed", source, Pair(style, source, target, level=int(level))
+        if style not in (PLAIN, "scifi"):
+            yield "corrected-back", source, Pair(PLAIN, target, source)
 
 
 def _books(folder: Path) -> Iterator[tuple[str, str, Pair]]:
