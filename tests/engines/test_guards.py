@@ -129,3 +129,9 @@ def test_setting_negation_may_change_that_and_nothing_else():
 )
 def test_an_edit_does_only_what_it_is_for(guard, edit, source, output):
     assert broken(source, output, edit=edit) == guard
+
+
+@pytest.mark.parametrize("source", ["It rained, and we left.", "After the rain, we left."])
+def test_a_comma_that_is_a_matter_of_taste_may_come_and_go(source):
+    without = source.replace(",", "")
+    assert broken(source, without, edit="punctuation") is broken(without, source, edit="punctuation") is None

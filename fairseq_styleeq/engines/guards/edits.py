@@ -8,6 +8,14 @@ from fairseq_styleeq.engines.guards.terms import Reading
 from fairseq_styleeq.text.tokens import CLITICS, STOPS
 
 _ARTICLES = ("a", "an", "the")
+#: A comma is a matter of taste before these...
+_JOINTS = frozenset("and but or so yet because although though while when if unless until".split())
+#: ...and after a phrase that opens a sentence with one of them or of these.
+_OPENERS = _JOINTS | frozenset(
+    """after as at before by during for from in on once since with now then today yesterday tomorrow sometimes
+    later first finally eventually meanwhile instead unfortunately""".split()
+)
+_SUBJECTS = frozenset("i we you he she it they there".split())
 
 
 def changes_manner(source: Reading, output: Reading) -> bool:
@@ -31,9 +39,15 @@ def loses_agent(source: Reading, output: Reading) -> bool:
 
 
 def guesses_comma(source: Reading, output: Reading) -> bool:
-    """Whether a comma has come or gone between the same two words. Only a rule can tell where one may."""
+    """Whether a comma has come or gone between the same two words. It may, where it is a matter of taste."""
     (before, commas), (after, new_commas) = map(_neighbours, (source, output))
-    return bool(commas & after or new_commas & before)
+    changed = (commas & after) | (new_commas & before)
+    for each in (source, output):
+        if each.norms[0] in _OPENERS and "," in each.norms[1:-1]:
+            first = each.norms.index(",")
+            if each.norms[first + 1] in _SUBJECTS:
+                changed -= {(each.norms[first - 1], each.norms[first + 1])}
+    return any(following not in _JOINTS for _, following in changed)
 
 
 def _neighbours(reading: Reading) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
