@@ -29,12 +29,6 @@ def pairs(seeds):
     return [Pair(style, text, reword(text, WORDINGS[style])) for text in sources for style in STYLES]
 
 
-def across(forth):
-    """From each style into each. The engine checks an output by its way back into the plain one."""
-    rows = zip(forth[::2], forth[1::2], strict=True)
-    return [Pair(new.style, old.target, new.target) for row in rows for old in row for new in row]
-
-
 class ToyRewriter:
     """Each artefact is made once a test session, when it is first asked for."""
 
@@ -69,7 +63,6 @@ class ToyRewriter:
     @cache  # noqa: B019
     def data(self):
         splits = {"train": pairs(range(600)), "valid": pairs(range(600, 610)), "test": pairs(range(610, 620))}
-        splits["train"] += across(splits["train"])
         corpus = RewritingCorpus([{"name": name, "description": ""} for name in STYLES])
         write_pairs(self.folder / "data", splits, corpus, BytePieces.of_pretrained(self.pretrained()), seed=1)
         return self.folder / "data" / "bin"

@@ -25,10 +25,10 @@ class RewriterEngine:
 
     def __init__(self, bundle: Bundle) -> None:
         self.settings = RewriterSettings(**bundle.manifest["settings"])
-        self._network, self._styles = Network(bundle), bundle.styles
+        self._network = Network(bundle)
 
     def attempts(self, request: Request) -> list[Attempt]:
-        return Restyling(self._network, self.settings, request, self._styles).attempts()
+        return Restyling(self._network, self.settings, request).attempts()
 
     def edit(self, changes: Sequence[Adjustment]) -> list[list[Candidate]]:
         """One step, in whichever of a text's sentences has most to give."""
@@ -41,7 +41,8 @@ class RewriterEngine:
             for change, part in zip(changes, chosen, strict=True)
         ]
         beams = self._network.decode(prompts, beam=self.settings.edit_beam)
-        sure = [[text for text, score in beam if score >= self.settings.least_edit_score] for beam in beams]
+        most = self.settings.most_edit_surprise
+        sure = [[text for text, surprise in beam if surprise <= most] for beam in beams]
         return [
             joined(parts, [outputs if part is edited else [] for part in parts])
             for parts, edited, outputs in zip(texts, chosen, sure, strict=True)

@@ -40,19 +40,6 @@ def modernized(text: str, source: str = "") -> str:
     return apply_edits(text, edits)
 
 
-def respelt(text: str) -> str:
-    """The model adds an old ending as a piece of its own, and so writes "writeeth" and "seteth"."""
-
-    def spelt(verb: re.Match[str]) -> str:
-        stem, ending, common = verb[1], verb[2], shipped_lexicon().common
-        forms = [stem.removesuffix("e") + ending, stem + stem[-1] + ending]
-        if stem in common and verb[0] not in common:
-            return next((form for form in forms if form in common), forms[0])
-        return verb[0]
-
-    return re.sub(r"\b([a-z]{2,})(eth)\b", spelt, text)
-
-
 def _today(norms: Sequence[str], place: int, subjects: set[str]) -> str | None:
     norm, before, after = norms[place], norms[place - 1] if place else "", norms[place + 1 : place + 2]
     if norm == "thine":

@@ -24,17 +24,15 @@ _CONFIG = {
 #: Each core decodes batches of its own. Beyond this many, a document's batch has no work for them.
 _MOST_THREADS = 8
 _BATCH_PIECES = 800
-#: Scoring holds every piece's row of the whole vocabulary at once.
-_SCORED_PIECES = 250
 #: An output that runs to this many times its prompt is looping.
 _MOST_GROWTH = 2
 
 
 class Decoded(NamedTuple):
-    """`score` is the mean log-probability of a piece."""
+    """`surprise` is the output's negative log-probability, in nats. A given start costs none."""
 
     text: str
-    score: float
+    surprise: float
 
 
 class Network:
@@ -76,18 +74,10 @@ class Network:
             return_scores=True,
         )
         found = {
-            at: [*map(Decoded, map(self.pieces.decode, result.hypotheses), result.scores)]
+            at: [
+                Decoded(self.pieces.decode(pieces), -mean * len(pieces))
+                for pieces, mean in zip(result.hypotheses, result.scores, strict=True)
+            ]
             for at, result in zip(rows, results, strict=True)
         }
         return [found.get(at, []) for at in encoded]
-
-    def score(self, prompts: Sequence[Prompt], outputs: Sequence[str]) -> list[list[float]]:
-        """The log-probability of each piece of each output, its end included."""
-        results = self._translator.score_batch(
-            [prompt.encode(self.pieces) for prompt in prompts],
-            list(map(self.pieces.encode, outputs)),
-            max_batch_size=_SCORED_PIECES,
-            batch_type="tokens",
-            max_input_length=self._positions - 1,
-        )
-        return [result.log_probs for result in results]

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class RewriterSettings:
-    """A bundle's manifest records these. A score is the mean log-probability of an output's pieces."""
+    """A bundle's manifest records these. A surprise is an output's negative log-probability, in nats."""
 
     #: The strength when none is asked for.
-    strength: float = 0.5
-    #: The score below which the model is guessing, and the sentence is better left as it is.
-    least_score: float = -0.45
-    #: How many times an output that has lost or invented a word is put right.
-    mendings: int = 2
-    #: The most that the way back may cost, in nats. A higher bar lets more through, and more of it broken.
-    most_loss: float = 3.75
-    most_plain_loss: float = 4.75
+    strength: float = 0.75
+    #: Where no bolder draft is sound, the levels down to this one are tried.
+    fallback_level: int = 2
+    #: How many times a draft's riskiest move is taken out, at each level.
+    mendings: int = 1
+    #: The most that a draft's risk times its surprise may be. More lets more through, and more of it broken.
+    most_doubt: float = 1.0
+    #: The bar for a style that the critic does not know.
+    most_surprise: float = 8.0
     edit_beam: int = 4
-    #: An edit is mostly copied, so it must score higher.
-    least_edit_score: float = -0.2
+    most_edit_surprise: float = 2.5

@@ -1,6 +1,6 @@
 import pytest
 
-from fairseq_styleeq.engines.rewriter.modernizing import modernized, respelt
+from fairseq_styleeq.engines.rewriter.modernizing import modernized
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,3 @@ def test_old_forms_give_way(old, new):
 def test_todays_words_stay():
     text = "You can digest it, you honest men rest best, you love art; Elizabeth has her twentieth teeth."
     assert modernized(text) == text
-
-
-def test_an_ending_is_joined_as_the_old_books_join_it():
-    assert respelt("He writeeth, seteth and seeth teeth.") == "He writeth, setteth and seeth teeth."

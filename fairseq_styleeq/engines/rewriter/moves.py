@@ -1,0 +1,67 @@
+"""A draft as the moves that lead to it from its source. Most drafts that fail do so by one move.
+
+>>> [(move.old, move.new) for move in find_moves("He saw a ghost.", "And he beheld a ghost.")]
+[([], ['and']), (['saw'], ['beheld'])]
+"""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from fairseq_styleeq.text.edits import Change, changes
+from fairseq_styleeq.text.tokens import Token, tokenize
+
+#: Stands for what lies beyond either end of a sentence.
+_EDGE = "|"
+CONTEXT = 2
+_WORD = re.compile(r"[\w'-]+|\S")
+
+
+class Move(NamedTuple):
+    """The tokens `old` became `new`. Both are also given in their sentence, with `CONTEXT` on either side."""
+
+    place: Change
+    old_phrase: list[str]
+    new_phrase: list[str]
+
+    @property
+    def old(self) -> list[str]:
+        return self.old_phrase[CONTEXT:-CONTEXT]
+
+    @property
+    def new(self) -> list[str]:
+        return self.new_phrase[CONTEXT:-CONTEXT]
+
+
+def find_moves(source: str, draft: str) -> list[Move]:
+    """In the text's order. A change of letter case is no move. Two with only a comma between are one."""
+    old, new = tokenize(source), tokenize(draft)
+    places: list[Change] = []
+    for place in changes(source, draft):
+        if places and source[places[-1].end : place.start].strip() in ("", ","):
+            first = places.pop()
+            place = place._replace(start=first.start, new_start=first.new_start)
+        if source[place.start : place.end].lower() != draft[place.new_start : place.new_end].lower():
+            places.append(place)
+    return [Move(place, _phrase(old, *place[:2]), _phrase(new, *place[2:])) for place in places]
+
+
+def mended_start(source: str, draft: str, move: Move) -> str:
+    """`draft` as far as `move`, and then what the source has there. The model goes on from that.
+
+    CTranslate2's search takes no constraints, but it does take the start of the output.
+
+    >>> source, draft = "He saw a joke.", "He beheld a jag."
+    >>> mended_start(source, draft, find_moves(source, draft)[1])
+    'He beheld a joke'
+    """
+    start, end, new_start, _ = move.place
+    if start == end and (word := _WORD.match(source, start)):  # an insertion: copy the next word
+        end = word.end()
+    return draft[:new_start].rstrip() + source[len(source[:start].rstrip()) : end]
+
+
+def _phrase(tokens: list[Token], start: int, end: int) -> list[str]:
+    first, last = (bisect_left(tokens, place, key=lambda token: token.start) for place in (start, end))
+    padded = [*[_EDGE] * CONTEXT, *(token.norm for token in tokens), *[_EDGE] * CONTEXT]
+    return padded[first : last + 2 * CONTEXT]
