@@ -117,6 +117,6 @@ def test_refusals(prepared, tmp_path):
     (tmp_path / "cut.sidecar").write_bytes((prepared[0] / "bin" / "train.sidecar").read_bytes()[:500])
     with pytest.raises(StyleEQError, match=r"cut\.sidecar is damaged"):
         read_sidecar(tmp_path / "cut.sidecar", styles=STYLES)
-    (tmp_path / "corpus.json").write_text(json.dumps({"version": 2}))
+    (tmp_path / "corpus.json").write_text(json.dumps({"version": 3}))
     with pytest.raises(StyleEQError, match="newer format"):
         Corpus.load(tmp_path)

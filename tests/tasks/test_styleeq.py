@@ -193,7 +193,7 @@ def test_the_papers_sizes_are_the_defaults():
     from fairseq_styleeq.models.gru import GenreGRUConfig, GenreGRUModel, GRUConfig, GRUModel
 
     with torch.device("meta"):
-        models = [GRUModel(GRUConfig(), 100), GenreGRUModel(GenreGRUConfig(), 100, 3)]
+        models = [GRUModel(GRUConfig(), 100, 17), GenreGRUModel(GenreGRUConfig(), 100, 3)]
     for model in models:
         assert (model.encoder.input_size, model.decoder.input_size) == (128 + 128 + 64 + 32, 512 + 850)
         assert (model.decoder.hidden_size, model.decoder.num_layers, model.dropout.p) == (512, 2, 0.25)
