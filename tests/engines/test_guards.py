@@ -121,6 +121,9 @@ def test_setting_negation_may_change_that_and_nothing_else():
     [
         ("manner", "conjunction", "It was not late, and we left.", "It wasn't late; we left."),
         ("cut", "words", "It is a mix that is half sand.", "It is a mix half sand."),
+        ("fragment", "words", "She may walk, drive and then sleep.", "She may walk, drive. Then sleep."),
+        ("fragment", "words", "A poll -- of boys -- it ran.", "A poll -- of boys. It ran."),
+        (None, "words", "She may walk, but her dogs sleep.", "She may walk. But her dogs sleep."),
         ("comma", "punctuation", "She bought apples, pears and figs.", "She bought apples pears and figs."),
         ("passive", "helper_verb", "It is sad that it was cut.", "It is sad that it cut."),
         ("passive", "passive", "It was cut by them.", "It cut by them."),

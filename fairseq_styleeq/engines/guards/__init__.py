@@ -68,6 +68,8 @@ class Guards:
                 self._guards["kept pronouns"] = _changes_pronouns
         if edit:
             self._guards |= _OF_EDITS.get(edit, {}) | {"passive": edits.loses_agent}
+        if edit and edit != "narrator" and not vouches:
+            self._guards["fragment"] = edits.leaves_fragment
         if edit == "punctuation" and not vouches:
             self._guards["comma"] = edits.guesses_comma
         if "negation" in request.keep:

@@ -1,11 +1,12 @@
 """An edit changes what it was asked to, and nothing else about the style."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
 from fairseq_styleeq.controls.shape import count_shape
 from fairseq_styleeq.engines.guards.terms import Reading
-from fairseq_styleeq.text.tokens import CLITICS, STOPS
+from fairseq_styleeq.text.tokens import CLITICS, STOPS, is_word
 
 _ARTICLES = ("a", "an", "the")
 #: A comma is a matter of taste before these...
@@ -16,6 +17,11 @@ _OPENERS = _JOINTS | frozenset(
     later first finally eventually meanwhile instead unfortunately""".split()
 )
 _SUBJECTS = frozenset("i we you he she it they there".split())
+_BEFORE_NOUNS = frozenset(
+    "a an the this that these those my your his her its our their some all both each many most no one".split()
+)
+_LINKS = frozenset("and but or so yet then now still however instead meanwhile later".split())
+_PLURAL = re.compile("^[a-z]{2,}[^isu]s$")
 
 
 def changes_manner(source: Reading, output: Reading) -> bool:
@@ -30,6 +36,25 @@ def changes_manner(source: Reading, output: Reading) -> bool:
 def shortens_by_cutting(source: Reading, output: Reading) -> bool:
     """Whether a long sentence has been made shorter in some other way than by a split."""
     return sum(map(STOPS.__contains__, output.norms)) <= sum(map(STOPS.__contains__, source.norms))
+
+
+def leaves_fragment(source: Reading, output: Reading) -> bool:
+    """Whether a sentence is cut between a pair of dashes, or before words that do not open with a subject."""
+    if not (new := _sentence_openings(output) - _sentence_openings(source)):
+        return False
+    dashes, left = (sum(norm in ("--", "-") for norm in each.norms) for each in (source, output))
+    names = {word.norm for word in source.words[1:] if word.text[0].isupper()}
+    clauses = {second for first, second in pairwise(source.norms) if first == ";"}
+    subjects = _SUBJECTS | _BEFORE_NOUNS | clauses | (set() if ":" in source.norms else names)
+    return (dashes > 1 and left == dashes - 1) or not all(
+        word in subjects or _PLURAL.search(word) for word in new
+    )
+
+
+def _sentence_openings(reading: Reading) -> Counter[str]:
+    """The first word of each sentence but the first, past any "but" or "then"."""
+    norms = [norm for norm in reading.norms if norm not in _LINKS and (norm in STOPS or is_word(norm))]
+    return Counter(second for first, second in pairwise(norms) if first in STOPS and second not in STOPS)
 
 
 def loses_agent(source: Reading, output: Reading) -> bool:

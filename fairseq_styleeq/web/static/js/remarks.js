@@ -28,6 +28,7 @@ const HARMS = {
   agent: "changed who does what",
   passive: "lost who does it",
   comma: "put a comma in doubt",
+  fragment: "left a fragment",
   doubt: "been a guess",
   markup: "disturbed its formatting",
 };
