@@ -18,8 +18,10 @@ from fairseq_styleeq.engines.records import Style
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 
-#: A style's default is the first mode of the first of these that has it.
+#: A style's default is the first mode of the first of these that has it...
 SHIPPED = tuple(Path(__file__).parent.parent / "bundles" / name for name in ("literary", "bible", "prose"))
+#: ...but for these styles the last comes first: it breaks few enough of their sentences (docs/results.md).
+REWRITTEN_BY_DEFAULT = frozenset({"gothic", "scifi", "kjv"})
 #: The folder and the class of each architecture's engine.
 _ENGINES = {
     "styleeq_bart": ("rewriter", "RewriterEngine"),
@@ -43,14 +45,15 @@ class Catalogue:
 
     def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
         self._folders = [folder for folder in SHIPPED if folder.is_dir()]
+        self._model = None if model is None else Path(model)
         self._bundles: dict[Path, Bundle] = {}
         self._engines: dict[Path, Engine] = {}
         self._lock = threading.Lock()
         #: The controls that a request may name. Of a bundle's own, only word lists: it holds no code.
         self.controls = BUILT_IN
-        if model is not None:
-            self._folders.insert(0, Path(model))
-            bundle = self._bundles[Path(model)] = Bundle.open(model)
+        if self._model:
+            self._folders.insert(0, self._model)
+            bundle = self._bundles[self._model] = Bundle.open(self._model)
             self.controls = ControlSet(tuple(control for control in bundle.controls.own if control.words))
 
     @property
@@ -69,6 +72,8 @@ class Catalogue:
         known = [bundle for bundle in self._opened() if style is None or _spelt(bundle, style)]
         if not known and style is not None and self._folders:
             raise unknown_name("style", style, self.styles)
+        if style and style.lower() in REWRITTEN_BY_DEFAULT:
+            known.sort(key=lambda bundle: bundle.directory not in (self._model, SHIPPED[-1]))
         return [bundle for bundle in known if request in (None, *bundle.manifest["requests"])]
 
     def modes(self, style: str) -> list[str]:
@@ -100,8 +105,10 @@ class Catalogue:
         route = Route(request)
         if request.style or request.without_edits().counts:
             needs = "counts" if request.style is None else "siblings" if request.siblings else None
-            style, bundle = self.find(request.style, mode=request.mode, request=needs)
-            request = replace(request, style=style, mode=request.mode or bundle.manifest["modes"][0])
+            has_wordings = request.style and "faithful" in self.modes(request.style)
+            mode = request.mode or ("faithful" if request.choices and has_wordings else None)
+            style, bundle = self.find(request.style, mode=mode, request=needs)
+            request = replace(request, style=style, mode=mode or bundle.manifest["modes"][0])
             self.check_controls(bundle, style, request.own_controls)
             is_idle = request.strength == 0 and not request.without_edits().counts
             route = Route(request, None if is_idle else self._loader(bundle))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fairseq_styleeq.engines.catalogue import Catalogue
+from fairseq_styleeq.engines.catalogue import SHIPPED, Catalogue
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.errors import StyleEQError
 
@@ -21,6 +21,19 @@ from fairseq_styleeq.errors import StyleEQError
 def test_a_style_and_a_mode_name_a_bundle(style, mode, bundle):
     name, found = Catalogue().find(style, mode=mode)
     assert (name, found.directory.name) == (style.lower(), bundle)
+
+
+def test_only_the_listed_styles_default_to_rewrite_and_a_users_bundle_comes_first(monkeypatch, tmp_path):
+    monkeypatch.setattr("fairseq_styleeq.engines.catalogue.REWRITTEN_BY_DEFAULT", {"gothic", "kjv"})
+    (own := tmp_path / "own").symlink_to(SHIPPED[0])
+
+    def defaults(catalogue):
+        return [catalogue.route(Request(style=style)).request.mode for style in ("Gothic", "kjv", "scifi")]
+
+    assert defaults(Catalogue()) == ["rewrite", "rewrite", "faithful"]
+    assert defaults(Catalogue(own)) == ["faithful", "rewrite", "faithful"]
+    assert Catalogue().route(Request(style="gothic", choices=True)).request.mode == "faithful"
+    assert Catalogue(own).find("gothic")[1].directory == own
 
 
 @pytest.mark.parametrize(

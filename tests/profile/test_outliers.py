@@ -8,6 +8,7 @@ import pytest
 
 from fairseq_styleeq import Rewriter, StyleEQError
 from fairseq_styleeq.cli.main import main
+from tests.engines.slot.sentences import LITERARY
 from tests.text.formats.test_epub import epub
 from tests.text.formats.word_files import paragraph, word_file
 
@@ -77,16 +78,25 @@ def test_scraps_and_other_languages_are_not_listed():
         Rewriter().outliers("Yeah. Okay.", to="gothic")
 
 
+def test_the_score_does_not_depend_on_the_default_mode(monkeypatch):
+    monkeypatch.setattr("fairseq_styleeq.engines.catalogue.REWRITTEN_BY_DEFAULT", {"gothic"})
+    (rewritten,), (faithful,) = (Rewriter(model).outliers(SCIFI, to="gothic") for model in (None, LITERARY))
+    assert (rewritten.mode, faithful.mode) == ("rewrite", "faithful")
+    assert rewritten.score == faithful.score
+
+
 def test_the_rewrite_is_that_of_transfer_and_leaves_code_alone():
     text = "I didn't think that `it isn't` was maybe a good name for the ship."
-    (outlier,) = Rewriter().outliers(text, to="gothic")
-    assert outlier.rewrite == Rewriter().transfer(text, to="gothic").sentences[0].rewrite.output
+    rewriter = Rewriter(LITERARY)  # whose default mode is faithful
+    (outlier,) = rewriter.outliers(text, to="gothic")
+    assert outlier.rewrite == rewriter.transfer(text, to="gothic").sentences[0].rewrite.output
     assert outlier.mode == "faithful" and "it isn't" in outlier.rewrite
 
 
 def test_the_list_says_which_sentence_stays_and_needs_no_torch():
     program = "from fairseq_styleeq.cli.main import *; main(); assert 'torch' not in sys.modules"
     command = [sys.executable, "-c", program, "profile", "--to", "gothic", "--outliers", "1"]
+    command += ["--model", LITERARY]
     done = subprocess.run(command, input=f"{FIRST}\n{VERSE}", capture_output=True, text=True, check=True)
     place, *rest = done.stdout.splitlines()
     assert place.startswith("-:2: sounds more like ")

@@ -51,7 +51,7 @@ def test_catalogue(client):
 )
 def test_transfer_agrees_with_the_python_api(post, options):
     answer = post("transfer", text=MARKDOWN, choices=True, **options)
-    expected = Rewriter().transfer(MARKDOWN, warn=False, **options)
+    expected = Rewriter().transfer(MARKDOWN, warn=False, choices=True, **options)
     assert answer["output"] == expected.text
     for given, sentence in zip(answer["sentences"], expected.sentences, strict=True):
         assert given.items() >= sentence.rewrite.to_json().items()

@@ -44,7 +44,8 @@ def _today(norms: Sequence[str], place: int, subjects: set[str]) -> str | None:
     norm, before, after = norms[place], norms[place - 1] if place else "", norms[place + 1 : place + 2]
     if norm == "thine":
         stands_alone = not (after and is_word(after[0])) or (term_of(before) == "be" and after != ["own"])
-        return "yours" if stands_alone else "your"
+        is_subject = before == "of" and "be" in map(term_of, after)  # "that blood of thine is"
+        return "yours" if stands_alone or is_subject else "your"
     if norm in _TODAY or norm in _NO_VERBS:
         return _TODAY.get(norm)
     if norm.endswith("'st"):

@@ -4,7 +4,6 @@
 [([], ['and']), (['saw'], ['beheld'])]
 """
 
-import re
 from bisect import bisect_left
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from fairseq_styleeq.text.tokens import Token, tokenize
 #: Stands for what lies beyond either end of a sentence.
 _EDGE = "|"
 CONTEXT = 2
-_WORD = re.compile(r"[\w'-]+|\S")
 
 
 class Move(NamedTuple):
@@ -44,21 +42,6 @@ def find_moves(source: str, draft: str) -> list[Move]:
         if source[place.start : place.end].lower() != draft[place.new_start : place.new_end].lower():
             places.append(place)
     return [Move(place, _phrase(old, *place[:2]), _phrase(new, *place[2:])) for place in places]
-
-
-def mended_start(source: str, draft: str, move: Move) -> str:
-    """`draft` as far as `move`, and then what the source has there. The model goes on from that.
-
-    CTranslate2's search takes no constraints, but it does take the start of the output.
-
-    >>> source, draft = "He saw a joke.", "He beheld a jag."
-    >>> mended_start(source, draft, find_moves(source, draft)[1])
-    'He beheld a joke'
-    """
-    start, end, new_start, _ = move.place
-    if start == end and (word := _WORD.match(source, start)):  # an insertion: copy the next word
-        end = word.end()
-    return draft[:new_start].rstrip() + source[len(source[:start].rstrip()) : end]
 
 
 def _phrase(tokens: list[Token], start: int, end: int) -> list[str]:

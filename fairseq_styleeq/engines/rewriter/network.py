@@ -29,7 +29,7 @@ _MOST_GROWTH = 2
 
 
 class Decoded(NamedTuple):
-    """`surprise` is the output's negative log-probability, in nats. A given start costs none."""
+    """`surprise` is the output's negative log-probability, in nats."""
 
     text: str
     surprise: float
@@ -54,18 +54,12 @@ class Network:
         except (RuntimeError, ValueError) as error:
             raise bundle.damaged(f"CTranslate2 cannot load {MODEL_FILE} ({error})") from error
 
-    def decode(
-        self, prompts: Sequence[Prompt], *, beam: int = 1, starts: Sequence[str] = ()
-    ) -> list[list[Decoded]]:
-        """The `beam` best outputs for each prompt; none for one that is longer than the model can write.
-
-        Each output begins with its own of `starts`, if those are given.
-        """
+    def decode(self, prompts: Sequence[Prompt], *, beam: int = 1) -> list[list[Decoded]]:
+        """The `beam` best outputs for each prompt; none for one that is longer than the model can write."""
         encoded = {at: prompt.encode(self.pieces) for at, prompt in enumerate(prompts)}
         rows = {at: row for at, row in encoded.items() if _MOST_GROWTH * len(row) <= self._positions}
         results = self._translator.translate_batch(
             list(rows.values()),
-            target_prefix=[self.pieces.encode(starts[at]) for at in rows] if starts else None,
             beam_size=beam,
             num_hypotheses=beam,
             max_batch_size=_BATCH_PIECES // beam,

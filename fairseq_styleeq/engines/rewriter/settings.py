@@ -8,14 +8,10 @@ class RewriterSettings:
     """A bundle's manifest records these. A surprise is an output's negative log-probability, in nats."""
 
     #: The strength when none is asked for.
-    strength: float = 0.75
-    #: Where no bolder draft is sound, the levels down to this one are tried.
-    fallback_level: int = 2
-    #: How many times a draft's riskiest move is taken out, at each level.
-    mendings: int = 1
+    strength: float = 0.5
     #: The most that a draft's risk times its surprise may be. More lets more through, and more of it broken.
-    most_doubt: float = 1.0
+    most_doubt: float = 0.6
     #: The bar for a style that the critic does not know.
     most_surprise: float = 8.0
     edit_beam: int = 4
-    most_edit_surprise: float = 2.5
+    most_edit_surprise: float = 1.5

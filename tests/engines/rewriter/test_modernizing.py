@@ -14,6 +14,7 @@ from fairseq_styleeq.engines.rewriter.modernizing import modernized
         ),
         ("He goeth and seeth.", "He goes and sees."),
         ("Knowest thou the greatest art?", "Know you the greatest art?"),
+        ("That blood of thine is cold.", "That blood of yours is cold."),
         ("'Tis thine own.", "It's your own."),
     ],
 )

@@ -15,35 +15,31 @@ class Scripted:
     def __init__(self, drafts, surprise=4.0):
         self.drafts, self.surprise = drafts, surprise
 
-    def decode(self, prompts, beam=1, starts=()):
-        keys = starts or [prompt.level for prompt in prompts]
-        return [[Decoded(self.drafts.get(key, GARBLED), self.surprise)] for key in keys]
+    def decode(self, prompts, beam):
+        drafts = [self.drafts.get(prompt.level, GARBLED) for prompt in prompts]
+        return [
+            [Decoded(draft, self.surprise)] if prompt.sentence == SOURCE else []
+            for prompt, draft in zip(prompts, drafts, strict=True)
+        ]
 
 
-def first_candidate(network, style="gothic", text=SOURCE):
-    attempts = Restyling(network, RewriterSettings(), Request(style=style)).attempts()
+def first_candidate(network, text=SOURCE, style="gothic", **options):
+    attempts = Restyling(network, RewriterSettings(), Request(style=style, **options)).attempts()
     return next((each.text for attempt in attempts for each in attempt([Brief(text)])[0]), None)
 
 
 def test_a_sound_draft_is_proposed_and_a_garbled_one_never():
-    assert first_candidate(Scripted({3: SOUND})) == SOUND
+    assert first_candidate(Scripted({2: SOUND})) == SOUND
     assert first_candidate(Scripted({})) is None
 
 
-def test_the_model_goes_on_from_the_sources_word_at_the_risky_move():
-    assert first_candidate(Scripted({"She placed the joke on": SOUND, "She placed the joke": SOUND})) == SOUND
-
-
-def test_a_milder_level_follows_a_bold_one_that_failed():
-    assert first_candidate(Scripted({2: SOUND})) == SOUND
+def test_a_bold_level_that_fails_gives_way_to_milder_ones_down_to_the_usual():
+    assert first_candidate(Scripted({2: SOUND}), strength=1.0) == SOUND
+    assert first_candidate(Scripted({1: SOUND}), strength=1.0) is None
 
 
 def test_a_part_with_no_sound_draft_stays():
-    class Twofold:
-        def decode(self, prompts, beam=1, starts=()):
-            return [[Decoded(SOUND, 4.0)] if prompt.sentence == SOURCE else [] for prompt in prompts]
-
-    assert first_candidate(Twofold(), text=f"{SOURCE} Go on.") == f"{SOUND} Go on."
+    assert first_candidate(Scripted({2: SOUND}), f"{SOURCE} Go on.") == f"{SOUND} Go on."
 
 
 def test_a_style_that_the_critic_does_not_know_is_judged_by_surprise():
