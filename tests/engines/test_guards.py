@@ -124,6 +124,7 @@ def test_setting_negation_may_change_that_and_nothing_else():
         ("fragment", "words", "She may walk, drive and then sleep.", "She may walk, drive. Then sleep."),
         ("fragment", "words", "A poll -- of boys -- it ran.", "A poll -- of boys. It ran."),
         (None, "words", "She may walk, but her dogs sleep.", "She may walk. But her dogs sleep."),
+        ("cause", "conjunction", "It is old and has a mill.", "It is old and so has a mill."),
         ("comma", "punctuation", "She bought apples, pears and figs.", "She bought apples pears and figs."),
         ("passive", "helper_verb", "It is sad that it was cut.", "It is sad that it cut."),
         ("passive", "passive", "It was cut by them.", "It cut by them."),

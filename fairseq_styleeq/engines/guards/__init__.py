@@ -35,7 +35,7 @@ _MEANING: dict[str, Guard] = {
     "repetition": content.repeats,
 }
 _OF_EDITS: dict[str, dict[str, Guard]] = {
-    "conjunction": {"manner": edits.changes_manner},
+    "conjunction": {"manner": edits.changes_manner, "cause": edits.invents_cause},
     "punctuation": {"manner": edits.changes_manner},
     "words": {"manner": edits.changes_manner, "cut": edits.shortens_by_cutting},
 }

@@ -57,6 +57,12 @@ def _sentence_openings(reading: Reading) -> Counter[str]:
     return Counter(second for first, second in pairwise(norms) if first in STOPS and second not in STOPS)
 
 
+def invents_cause(source: Reading, output: Reading) -> bool:
+    """Whether "and" has become "and so", which makes one thing follow from another."""
+    before, after = ([*pairwise(each.norms)].count(("and", "so")) for each in (source, output))
+    return after > before and output.norms.count("and") <= source.norms.count("and")
+
+
 def loses_agent(source: Reading, output: Reading) -> bool:
     """A passive turns round by its agent. Without that, "was cut" has only become "cut"."""
     is_turned = count_shape(output.text)["passive"] < count_shape(source.text)["passive"]

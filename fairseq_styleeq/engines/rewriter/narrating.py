@@ -78,8 +78,14 @@ def _agreeing(norms: Sequence[str], proposed: Sequence[str], narrator: str) -> d
     ).get_opcodes():
         if kind == "replace":
             agrees = (at for at in range(start, end) if inflected[at] in proposed[new_start:new_end])
-            changed |= {at: inflected[at] for at in agrees if "i" in norms[: at + 2] and norms[at] != "i"}
+            changed |= {at: inflected[at] for at in agrees if _may_be_narrators(norms, at)}
     return changed
+
+
+def _may_be_narrators(norms: Sequence[str], verb: int) -> bool:
+    """Whether an "I" comes before `verb` or right after it, and no other subject stands next to it."""
+    before = [norm for norm in norms[:verb] if not _is_adverb(norm)][-1:]
+    return "i" in norms[: verb + 2] and norms[verb] != "i" and {"you", "we", "they"}.isdisjoint(before)
 
 
 def _inflected(verb: str, narrator: str) -> str:

@@ -22,6 +22,8 @@ from fairseq_styleeq.engines.rewriter.narrating import narrated
         ("I met Queen Elizabeth I.", "", "he", "He met Queen Elizabeth I."),
         ("Omar and I left.", "", "she", "Omar and she left."),
         ("My uncle left the US after World War I.", "", "he", "His uncle left the US after World War I."),
+        ("I know that we have it.", "She knows that they has it.", "she", "She knows that they have it."),
+        ("I'm sure you've won.", "She's sure you's won.", "she", "She's sure you've won."),
         ("The dogs bark at me.", "The dogs barks at her.", "she", "The dogs bark at her."),
     ],
 )

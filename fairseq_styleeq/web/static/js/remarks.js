@@ -28,6 +28,7 @@ const HARMS = {
   agent: "changed who does what",
   passive: "lost who does it",
   comma: "put a comma in doubt",
+  cause: "made one thing the cause of another",
   fragment: "left a fragment",
   doubt: "been a guess",
   markup: "disturbed its formatting",
