@@ -60,6 +60,7 @@ def broken(source, output, *, vouches=False, edit=None, **options):
         ("paired marks", "It is (mostly) done.", "It is mostly done."),
         ("speaker", '"Go home," she said, "now."', '"Go," she said, "home now."'),
         ("ending", "It was late.", "It was late,"),
+        ("ending", "It was in 17--.", "It was in 17."),
         ("dropped clause", "The rain stopped, the wind fell, and birds sang loudly.", "The rain stopped."),
         ("dropped verb", "She is afraid of dogs.", "She afraid of dogs."),
         ("invented clause", "It rained.", "It rained, and great floods covered every field."),

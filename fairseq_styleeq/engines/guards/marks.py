@@ -8,7 +8,7 @@ from fairseq_styleeq.engines.guards.terms import GRAMMAR, Reading
 from fairseq_styleeq.text.tokens import STOPS
 
 _PAIRED = frozenset("“”‘`()[]{}«»")
-_ENDING = re.compile(r"""([.!?…]|[,;:]|--|[—–]|)["'”’)\]\s]*$""")
+_ENDING = re.compile(r"""((?:--|—)\.|[.!?…]|[,;:]|--|[—–]|)["'”’)\]\s]*$""")
 
 
 def changes_question(source: Reading, output: Reading) -> bool:
