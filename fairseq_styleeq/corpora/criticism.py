@@ -93,9 +93,9 @@ def _fitted_layers(drafts: Sequence[tuple[torch.Tensor, torch.Tensor]]) -> list[
         torch.autograd.backward(_loss(network((torch.cat(inputs) - mean) / spread)[:, 0], suspects))
         optimizer.step()
         schedule.step()
-    with torch.no_grad():
-        hidden.weight /= spread
-        hidden.bias -= hidden.weight @ mean
+    with torch.no_grad():  # the stored layer takes its inputs unscaled
+        hidden.weight.div_(spread)
+        hidden.bias.sub_(hidden.weight @ mean)
         return [torch.vstack([layer.weight.T, layer.bias]).numpy() for layer in (hidden, output)]
 
 

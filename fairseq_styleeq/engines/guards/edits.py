@@ -43,12 +43,12 @@ def leaves_fragment(source: Reading, output: Reading) -> bool:
     if not (new := _sentence_openings(output) - _sentence_openings(source)):
         return False
     dashes, left = (sum(norm in ("--", "-") for norm in each.norms) for each in (source, output))
+    # After a colon, a name more often opens a list than a clause.
     names = {word.norm for word in source.words[1:] if word.text[0].isupper()}
     clauses = {second for first, second in pairwise(source.norms) if first == ";"}
     subjects = _SUBJECTS | _BEFORE_NOUNS | clauses | (set() if ":" in source.norms else names)
-    return (dashes > 1 and left == dashes - 1) or not all(
-        word in subjects or _PLURAL.search(word) for word in new
-    )
+    splits_dashes = dashes > 1 and left == dashes - 1
+    return splits_dashes or not all(word in subjects or _PLURAL.search(word) for word in new)
 
 
 def _sentence_openings(reading: Reading) -> Counter[str]:

@@ -1,4 +1,4 @@
-"""How a rewriter's bundle decodes. All were tuned on the validation sentences."""
+"""How a rewriter's bundle decodes. The bars for the shipped styles and edits were set on validation."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ class RewriterSettings:
     strength: float = 0.5
     #: The most that a draft's risk times its surprise may be. More lets more through, and more of it broken.
     most_doubt: float = 0.6
-    #: The bar for a style that the critic does not know.
+    #: The bar for a style that the critic does not know. It has not been tuned.
     most_surprise: float = 8.0
     edit_beam: int = 4
     most_edit_surprise: float = 1.5
