@@ -113,20 +113,28 @@ def rewrite_passages(
     yield flush(whole=True)
 
 
-def _jobs(passage: Passage, route: Route, summary: Summary, *, offset: int) -> Iterator[_Job]:
-    if not passage.prose:
-        return
+def read_units(
+    passage: Passage, *, hides_speech: bool = False, finds_speech: bool = False, offset: int = 0
+) -> Iterator[tuple[Unit, bool]]:
+    """Each sentence, and whether its paragraph is foreign, which says more than a short sentence does."""
     view = View(passage)
     spans = view.sentences()
-    hides_speech = "dialogue" in route.request.keep
-    speeches = speech_spans(view.text) if hides_speech or route.request.narrator else []
+    speeches = speech_spans(view.text) if hides_speech or finds_speech else []
     typography = passage.typography.updated(view.text)
-    # A short sentence says little about its language; its paragraph says more.
     in_foreign_paragraph = len(spans) > 1 and is_foreign(view.text)
     for span in spans:
         unit = Unit(
             view, span, speeches=speeches, hides_speech=hides_speech, typography=typography, offset=offset
         )
+        yield unit, in_foreign_paragraph
+
+
+def _jobs(passage: Passage, route: Route, summary: Summary, *, offset: int) -> Iterator[_Job]:
+    if not passage.prose:
+        return
+    hides_speech, narrates = "dialogue" in route.request.keep, bool(route.request.narrator)
+    units = read_units(passage, hides_speech=hides_speech, finds_speech=narrates, offset=offset)
+    for unit, in_foreign_paragraph in units:
         needs_engine = unit.has_words and not route.is_idle
         if needs_engine and is_foreign(unit.prompt, presumed=in_foreign_paragraph):
             summary.foreign += 1

@@ -98,6 +98,11 @@ class Unit:
             self.prompt = _CAPITALS.sub(lambda letter: letter[0].upper(), self.prompt.lower())
 
     @property
+    def raw_start(self) -> int:
+        """Where it starts in its passage, markup included."""
+        return self._view.raw_span(self._span)[0]
+
+    @property
     def has_words(self) -> bool:
         """Whether anything is left for an engine to work on."""
         return bool(_LETTER.search(self.prompt))

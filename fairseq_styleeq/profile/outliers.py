@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 from fairseq_styleeq.batching import batched
 from fairseq_styleeq.documents.choosing import choose
 from fairseq_styleeq.documents.language import is_foreign
-from fairseq_styleeq.documents.rewriting import MAX_SENTENCE_WORDS
+from fairseq_styleeq.documents.rewriting import MAX_SENTENCE_WORDS, read_units
 from fairseq_styleeq.documents.units import Unit
 from fairseq_styleeq.engines.catalogue import Catalogue
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.profile.misfit import StyleJudge
-from fairseq_styleeq.text.passages import Passage, View
+from fairseq_styleeq.text.passages import Passage
 from fairseq_styleeq.text.readers import Document, TextDocument
 from fairseq_styleeq.text.tokens import CLITICS, words
 
@@ -110,22 +110,18 @@ def _sentences(manuscript: Manuscript) -> Iterator[_Placed]:
         line_starts = [match.end() for match in _LINE_END.finditer(passage.raw)]
         if passage.prose and passage.raw.strip():
             paragraph += 1
-            for unit, start in _worth_judging(passage):
-                line = first_line + bisect_right(line_starts, start)
+            for unit in _worth_judging(passage):
+                line = first_line + bisect_right(line_starts, unit.raw_start)
                 yield _Placed(
                     unit, manuscript.file, *((line, None) if manuscript.has_lines else (None, paragraph))
                 )
         first_line += len(line_starts)
 
 
-def _worth_judging(passage: Passage) -> Iterator[tuple[Unit, int]]:
-    """The English sentences of a length to judge, each with its start in the raw passage."""
-    view = View(passage)
-    spans, typography = view.sentences(), passage.typography.updated(view.text)
-    in_foreign_paragraph = len(spans) > 1 and is_foreign(view.text)
-    for span in spans:
-        unit = Unit(view, span, speeches=(), hides_speech=False, typography=typography, offset=0)
+def _worth_judging(passage: Passage) -> Iterator[Unit]:
+    """The English sentences of a length to judge."""
+    for unit, in_foreign_paragraph in read_units(passage):
         length = sum(norm[0].isalpha() and norm not in CLITICS for norm in words(unit.prompt))
         is_english = not is_foreign(unit.prompt, presumed=in_foreign_paragraph)
         if is_english and FEWEST_WORDS <= length <= MAX_SENTENCE_WORDS:
-            yield unit, view.raw_span(span)[0]
+            yield unit
