@@ -105,8 +105,8 @@ class Catalogue:
         route = Route(request)
         if request.style or request.without_edits().counts:
             needs = "counts" if request.style is None else "siblings" if request.siblings else None
-            has_wordings = request.style and "faithful" in self.modes(request.style)
-            mode = request.mode or ("faithful" if request.choices and has_wordings else None)
+            wants_wordings = request.choices and request.style and "faithful" in self.modes(request.style)
+            mode = request.mode or ("faithful" if wants_wordings else None)
             style, bundle = self.find(request.style, mode=mode, request=needs)
             request = replace(request, style=style, mode=mode or bundle.manifest["modes"][0])
             self.check_controls(bundle, style, request.own_controls)

@@ -22,12 +22,12 @@ _REFRAIN_GROWTH = 1.5
 def content(reading: Reading) -> Counter[str]:
     """The terms that say something. A compound counts by its parts."""
     terms = (
-        [part for term in reading.terms for part in parts_of(term)] if "-" in reading.text else reading.terms
+        [part for term in reading.terms for part in _parts_of(term)] if "-" in reading.text else reading.terms
     )
     return Counter(term for term in terms if term not in _NO_CONTENT)
 
 
-def parts_of(term: str) -> list[str]:
+def _parts_of(term: str) -> list[str]:
     return [term_of(part) for part in term.split("-") if part] if "-" in term else [term]
 
 

@@ -56,9 +56,10 @@ class Restyling:
         candidates = []
         for parts in (read_parts(brief.text) for brief in briefs):
             sound = [self._sound[part.sentence] for part in parts]
-            if any(sound) and self._style == PLAIN:
+            is_partial = any(sound) and not all(sound)  # a whole one has been proposed already
+            if is_partial and self._style == PLAIN:
                 sound = [own or [modernized(part.sentence)] for part, own in zip(parts, sound, strict=True)]
-            candidates.append(joined(parts, sound) if any(sound) else [])
+            candidates.append(joined(parts, sound) if is_partial else [])
         return candidates
 
     def _sound_drafts(self, sentence: str, outputs: Sequence[Decoded]) -> Iterator[str]:

@@ -27,8 +27,9 @@ def _of_listed_words(model: SlotGraphs, sources: Sequence[Source], style: int) -
     stepper = model.stepper([source.words for source in sources], counts, [style] * len(sources))
     lengths = np.array([len(source.norms) + 1 for source in sources])
     actions = np.full((len(sources), lengths.max()), SHIFT)
+    ids = actions_of(model.controls).ids
     for row, source in zip(actions, sources, strict=True):
-        row[: len(source.norms)] = [actions_of(model.controls).ids.get(norm, SHIFT) for norm in source.norms]
+        row[: len(source.norms)] = [ids.get(norm, SHIFT) for norm in source.norms]
     totals = np.zeros(len(sources), np.float32)
     parents = live = np.arange(len(sources))
     previous, cursors = np.full_like(live, START), np.zeros_like(live)
