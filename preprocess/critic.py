@@ -6,11 +6,21 @@ from pathlib import Path
 import numpy as np
 
 from fairseq_styleeq.corpora.criticism import learn_critic
-from fairseq_styleeq.corpora.prose_recipe import DESCRIPTIONS, read_corrections, read_pairs
+from fairseq_styleeq.corpora.prose_recipe import read_corrections, read_pairs
 from fairseq_styleeq.engines.rewriter.critic import CRITIC_FILE
 
 #: The kinds of pairs that keep close to their source.
-KINDS = ("corrected", "passed", "modern", "modern-far", "plain")
+KINDS = (
+    "listed",
+    "corrected",
+    "passed",
+    "other-levels",
+    "modern",
+    "modern-far",
+    "plain",
+    "edits",
+    "edits-corrected",
+)
 
 
 def main() -> None:
@@ -19,7 +29,8 @@ def main() -> None:
     args = parser.parse_args()
     kinds = read_pairs(args.pairs, {})["train"]
     corrections, correct = read_corrections(args.pairs), [pair for kind in KINDS for pair in kinds[kind]]
-    np.savez_compressed(CRITIC_FILE, **learn_critic(corrections, correct, list(DESCRIPTIONS))._asdict())
+    tasks = sorted({correction.style for correction in corrections})
+    np.savez_compressed(CRITIC_FILE, **learn_critic(corrections, correct, tasks)._asdict())
     print(f"{len(corrections):,} drafts and {len(correct):,} correct pairs")
 
 

@@ -9,7 +9,11 @@ from fairseq_styleeq.corpora.exchanges import learn_lexicon
 from fairseq_styleeq.engines.guards.lexicon import LEXICON_FILE
 
 #: The kinds of close pairs, loose pairs and edits. The other kinds are these turned round, or mixed.
-KINDS = (("modern", "modern-far", "corrected", "passed"), ("plain", "books-back", "verses"), ("edits",))
+KINDS = (
+    ("modern", "modern-far", "listed", "corrected", "passed", "other-levels"),
+    ("plain", "books-back", "verses"),
+    ("edits", "edits-corrected"),
+)
 
 
 def main() -> None:

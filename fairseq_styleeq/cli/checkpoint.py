@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--out", required=True, type=Path, metavar="DIR", help="gets checkpoint.pt and its dictionary"
     )
+    parser.add_argument("--style", help="which of several learned styles the checkpoint is to write")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -21,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     logging.getLogger("fairseq").setLevel(logging.WARNING)
     from fairseq_styleeq.export.unpacking import CHECKPOINT_FILE, unpack_bundle
 
-    unpacked = unpack_bundle(args.bundle, args.out)
+    unpacked = unpack_bundle(args.bundle, args.out, style=args.style)
     out, path, bundle = (
         shlex.quote(str(each)) for each in (args.out, args.out / CHECKPOINT_FILE, args.bundle)
     )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ from fairseq_styleeq.corpora.prose_recipe import Correction
 from fairseq_styleeq.corpora.rewriting import Pair
 from fairseq_styleeq.engines.rewriter.critic import MOST_COUNT, Critic, features, places_of
 from fairseq_styleeq.engines.rewriter.moves import find_moves
-from fairseq_styleeq.engines.rewriter.prompt import typed_plainly
+from fairseq_styleeq.engines.rewriter.prompt import task_name, typed_plainly
 from fairseq_styleeq.engines.rewriter.signs import TABLE_SIZE, Signs, read_signs
 from fairseq_styleeq.engines.rewriter.spelling import respelt
 
@@ -64,11 +64,25 @@ class _Tally:
         return np.minimum(self._counts[places] - is_own, MOST_COUNT)
 
 
+def approved_signs(correct: Iterable[Pair]) -> dict[str, NDArray[Any]]:
+    """The arguments of `Critic.approving`, for more pairs than it has learned from."""
+    counts = _approved(correct).stored()
+    places = np.flatnonzero(counts).astype(np.int32)
+    return {"places": places, "counts": counts[places]}
+
+
+def _approved(correct: Iterable[Pair]) -> _Tally:
+    typed = (
+        (task_name(pair.style, pair.changes), typed_plainly(pair.source), typed_plainly(pair.target))
+        for pair in correct
+    )
+    return _Tally((source, read_signs(task, source, target)) for task, source, target in typed)
+
+
 def learn_critic(corrections: Sequence[Correction], correct: Iterable[Pair], styles: Sequence[str]) -> Critic:
     """`correct` are all the pairs whose moves count as approved, the corrections' targets among them."""
     lessons = [lesson for lesson in map(Lesson.of, corrections) if lesson.moves]
-    typed = ((pair.style, typed_plainly(pair.source), typed_plainly(pair.target)) for pair in correct)
-    approved = _Tally((source, read_signs(style, source, target)) for style, source, target in typed)
+    approved = _approved(correct)
     corrected = _Tally((each.source, [*compress(each.moves, each.suspects)]) for each in lessons)
     drafts = []
     for style, source, moves, suspects in lessons:

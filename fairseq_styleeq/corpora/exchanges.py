@@ -24,7 +24,7 @@ _LIGHT_CONTENT_SHARE = 0.3
 _SMALL_WORDS = frozenset(
     map(term_of, [*LISTED, *"there what when while one such just then thing even".split()])
 )
-_JOINT_USES = 4  # the edits are far fewer
+_FEW_USES = 4  # edits, and the pairs of a user, are far fewer
 _LEAST_COMMON_USES = 2
 #: However often these come and go in the pairs, each can turn a sentence round.
 _WEIGHTY = frozenset(
@@ -58,7 +58,18 @@ def learn_lexicon(close: Pairs, loose: Pairs, edits: Pairs, styles: Iterable[str
         "exchanges": _stored(exchanges),
         "paraphrases": _stored(paraphrases),
         "edits": _stored(edited),
-        "joints": _light(both_ways, (text for pair in edits for text in pair), edited, least=_JOINT_USES),
+        "joints": _light(both_ways, (text for pair in edits for text in pair), edited, least=_FEW_USES),
+    }
+
+
+def learn_own_exchanges(pairs: Pairs) -> dict[str, Any]:
+    """The arguments of `Exchanges.widened`, from the pairs of a style that a user teaches."""
+    residues = [_residue(*pair) for pair in pairs]
+    exchanges, (sources, targets) = _exchanges(residues), zip(*pairs, strict=True)
+    return {
+        "table": _stored(exchanges),
+        "added": _light([(gained, lost) for lost, gained in residues], targets, exchanges, least=_FEW_USES),
+        "dropped": _light(residues, sources, exchanges, least=_FEW_USES),
     }
 
 

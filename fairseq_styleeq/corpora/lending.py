@@ -11,6 +11,7 @@ from fairseq_styleeq.corpora.parallel import CorpusInfo
 from fairseq_styleeq.corpora.rewriting import RewritingCorpus
 from fairseq_styleeq.corpora.splits import SIBLINGS_FILE, Corpus
 from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.rewriter.learned import model_bundle
 from fairseq_styleeq.search.vocabulary import SPECIALS
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE, BytePieces
 
@@ -49,4 +50,4 @@ def lent_parallel_corpus(bundle: Bundle) -> tuple[CorpusInfo, dict[str, int]]:
 
 def lent_rewriting_corpus(bundle: Bundle) -> tuple[RewritingCorpus, BytePieces]:
     """The same for `style_rewriting`."""
-    return RewritingCorpus(bundle.manifest["styles"]), BytePieces(**bundle.json(PIECES_FILE))
+    return RewritingCorpus(bundle.manifest["styles"]), BytePieces(**model_bundle(bundle).json(PIECES_FILE))

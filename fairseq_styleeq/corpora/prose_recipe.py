@@ -12,7 +12,14 @@ from fairseq_styleeq.controls.narrators import NARRATORS
 from fairseq_styleeq.corpora.bible import Version, verse_pairs
 from fairseq_styleeq.corpora.literary import seeded_hash, split_of_sentence
 from fairseq_styleeq.corpora.rewriting import Pair
-from fairseq_styleeq.engines.rewriter.prompt import LEVELS, PLAIN, SAME_STYLE, level_of_change
+from fairseq_styleeq.engines.rewriter.prompt import (
+    LEVELS,
+    PLAIN,
+    SAME_STYLE,
+    SPLIT,
+    USUAL_LEVEL,
+    level_of_change,
+)
 from fairseq_styleeq.text.tokens import is_word, words
 
 DESCRIPTIONS = {
@@ -25,13 +32,15 @@ DESCRIPTIONS = {
 #: How often an epoch shows each pair of a kind. A real book's sentence holds detail that its paraphrase has
 #: lost, so as a target it teaches the model to invent; a pair that is far apart teaches it to lose its place.
 SHARES = {
+    "listed": 1.0,
     "corrected": 1.0,
-    "corrected-back": 0.02,
-    "passed": 0.6,
-    "modern": 0.1,
-    "modern-far": 0.02,
+    "passed": 0.5,
+    "other-levels": 0.05,
+    "edits-corrected": 1.0,
+    "modern": 0.0,
+    "modern-far": 0.0,
     "modern-back": 0.01,
-    "modern-across": 0.002,
+    "modern-across": 0.0,
     "modern-same": 0.02,
     "plain": 0.5,
     "edits": 1.0,
@@ -43,7 +52,7 @@ SHARES = {
 }
 #: The edits whose names are not a count and its change.
 _EDITS = {
-    "split": {"words": -1},
+    "split": SPLIT,
     "active": {"passive": -1},
     **{name: {name: 1} for name in NARRATORS},
 }
@@ -73,7 +82,8 @@ def read_pairs(folder: Path, bibles: Mapping[str, Version]) -> dict[str, dict[st
         line for path in folder.glob("held-out/*.txt") for line in path.read_text("utf-8").splitlines()
     }
     splits: dict[str, dict[str, list[Pair]]] = {"train": defaultdict(list), "valid": defaultdict(list)}
-    for kind, row_key, pair in (*_written(folder), *_corrected(folder), *_books(folder), *_verses(bibles)):
+    written = *_written(folder), *_listed(folder), *_corrected(folder)
+    for kind, row_key, pair in (*written, *_books(folder), *_verses(bibles)):
         if row_key not in held_out:
             splits["train" if seeded_hash(0, row_key) % _ONE_VALID_IN else "valid"][kind].append(pair)
     return splits
@@ -108,19 +118,31 @@ def _written(folder: Path) -> Iterator[tuple[str, str, Pair]]:
     for row in _rows(folder, "plain/*.tsv"):
         yield "plain", row["source"], Pair(PLAIN, row["source"], row[PLAIN])
     for row in _rows(folder, "edits/*.tsv"):
-        changes = _EDITS.get(row["edit"]) or {row["edit"][:-2]: int(row["edit"][-2:])}
+        changes = _changes_of(row["edit"])
         yield "edits", row["source"], Pair(SAME_STYLE, row["source"], row["target"], changes)
         if row["source"] != row["target"] and row["edit"] not in NARRATORS and "words" not in changes:
             undone = {name: -change for name, change in changes.items()}
             yield "edits-back", row["source"], Pair(SAME_STYLE, row["target"], row["source"], undone)
 
 
+def _changes_of(edit: str) -> Mapping[str, int]:
+    return _EDITS.get(edit) or {edit[:-2]: int(edit[-2:])}
+
+
+def _listed(folder: Path) -> Iterator[tuple[str, str, Pair]]:
+    for style in DESCRIPTIONS:
+        for row in _rows(folder, f"listed/{style}.tsv"):
+            yield "listed", row["source"], Pair(style, row["source"], row["target"], level=USUAL_LEVEL)
+
+
 def _corrected(folder: Path) -> Iterator[tuple[str, str, Pair]]:
-    """Each is taught at the level that its draft was written at, however much it changes."""
+    """Each is taught at the level that its row gives, however much it changes."""
     for style, level, _, source, draft, target in read_corrections(folder):
-        yield "corrected" if draft else "passed", source, Pair(style, source, target, level=int(level))
-        if style not in (PLAIN, "scifi"):
-            yield "corrected-back", source, Pair(PLAIN, target, source)
+        if style in DESCRIPTIONS:
+            kind = "other-levels" if int(level) != USUAL_LEVEL else "corrected" if draft else "passed"
+            yield kind, source, Pair(style, source, target, level=int(level))
+        elif target != source:
+            yield "edits-corrected", source, Pair(SAME_STYLE, source, target, _changes_of(style))
 
 
 def _books(folder: Path) -> Iterator[tuple[str, str, Pair]]:

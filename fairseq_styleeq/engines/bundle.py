@@ -32,6 +32,7 @@ FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 FILE_NAME = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
 MAX_FILE_BYTES = 2**30
+SHIPPED_FOLDER = Path(__file__).parent.parent / "bundles"
 
 _FIELDS = {
     "architecture": str,

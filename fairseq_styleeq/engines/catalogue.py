@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_styleeq.controls.wordlists import BUILT_IN, ControlSet
-from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.bundle import SHIPPED_FOLDER, Bundle
 from fairseq_styleeq.engines.protocol import Engine, Route
 from fairseq_styleeq.engines.records import Style
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 
 #: A style's default is the first mode of the first of these that has it...
-SHIPPED = tuple(Path(__file__).parent.parent / "bundles" / name for name in ("literary", "bible", "prose"))
+SHIPPED = tuple(SHIPPED_FOLDER / name for name in ("literary", "bible", "prose"))
 #: ...but for these styles the last comes first: it breaks few enough of their sentences (docs/results.md).
 REWRITTEN_BY_DEFAULT = frozenset({"gothic", "scifi", "kjv"})
 #: The folder and the class of each architecture's engine.
@@ -35,8 +35,6 @@ REQUESTS = {
     "counts": "set counts with no style",
     "siblings": "take counts from siblings",
     "compose": "compose from content words",
-    "learn-texts": "learn from texts",
-    "learn-pairs": "learn from pairs",
 }
 
 

@@ -3,10 +3,7 @@
 from typing import Any
 
 #: Version 1 did not say what a bundle serves, since its architecture settled that.
-_SERVED_IN_VERSION_1 = {
-    "styleeq_slot": ["counts", "siblings", "compose", "learn-texts"],
-    "styleeq_copy": ["learn-pairs"],
-}
+_SERVED_IN_VERSION_1 = {"styleeq_slot": ["counts", "siblings", "compose"]}
 #: These weighed added words of emphasis, and shifts of person and tense, which no engine makes.
 _SETTINGS_OF_VERSION_1_ONLY = ("emphasis_cost", "shift_misfit_weight", "shift_merit_needed")
 

@@ -46,7 +46,7 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
     fields = {"modes": CopyEngine.MODES, "requests": CopyEngine.REQUESTS, "settings": DEFAULT_SETTINGS}
     fields |= {"styles": info.styles, "controls": info.controls, "sizes": sizes}
     styles = {
-        name: array for at in range(len(info.styles)) for name, array in style_arrays(model, at).items()
+        name: array for at in range(len(info.styles)) for name, array in _style_arrays(model, at).items()
     }
     return fields, {
         "encoder.onnx": encoder.serialize(),
@@ -57,12 +57,11 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
     }
 
 
-def style_arrays(model: CopyModel, index: int) -> dict[str, Any]:
+def _style_arrays(model: CopyModel, index: int) -> dict[str, Any]:
     """What ``styles.npz`` holds for one style: its vector and, if it was learned later, its adapter."""
     arrays = {f"vector{index}": model.style_vectors()[index]}
-    adapters = {str(len(model.styles) - 1): model.adapter} if model.adapter else dict(model.adapters)
-    if str(index) in adapters:
-        down, up = adapters[str(index)].parameters()
+    if str(index) in model.adapters:
+        down, up = model.adapters[str(index)].parameters()
         arrays |= {f"down{index}": down.T, f"up{index}": up.T}
     return {name: tensor.detach().contiguous().numpy() for name, tensor in arrays.items()}
 

@@ -69,7 +69,7 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
                 **describe_rates(counted, shapes[:, 0]),
             }
         )
-        tables |= sibling_tables(name, shapes, counts)
+        tables |= _sibling_tables(name, shapes, counts)
     words = task.vocabulary.words
     fields = {
         "modes": SlotEngine.MODES,
@@ -108,7 +108,7 @@ def _input_ranges(model: SlotModel, task: StyleEQTask) -> dict[str, float]:
     }
 
 
-def sibling_tables(style: str, shapes: np.ndarray, counts: np.ndarray) -> dict[str, np.ndarray]:
+def _sibling_tables(style: str, shapes: np.ndarray, counts: np.ndarray) -> dict[str, np.ndarray]:
     """An even sample of a style's sentences, by column, which compresses best."""
     rows = np.linspace(0, len(shapes) - 1, min(len(shapes), _SIBLINGS_PER_STYLE)).astype(np.intp)
     rows = rows[np.lexsort(shapes[rows].T[::-1])]

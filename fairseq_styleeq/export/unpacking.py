@@ -26,14 +26,17 @@ from fairseq_styleeq.corpora.bundles import TASKS, opened_bundle
 from fairseq_styleeq.corpora.parallel import write_tagged_dictionary
 from fairseq_styleeq.corpora.splits import SOURCE, TARGET
 from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.rewriter.network import MODEL_FILE
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export import bart, copy, slot
 from fairseq_styleeq.export.checkpoints import ORIGIN, read_checkpoint
+from fairseq_styleeq.export.merging import merged
 from fairseq_styleeq.models.bart_start import starting_weights
 from fairseq_styleeq.models.copy_start import start_from_bundle
 from fairseq_styleeq.models.graph_weights import read_input_ranges
 from fairseq_styleeq.models.slot_start import read_trained, start_from_model
 from fairseq_styleeq.models.start import load_weights
+from fairseq_styleeq.text.byte_pieces import PIECES_FILE
 
 CHECKPOINT_FILE = "checkpoint.pt"
 
@@ -46,9 +49,12 @@ class Unpacked(NamedTuple):
     options: dict[str, Any]
 
 
-def unpack_bundle(name: str | os.PathLike[str], out: Path) -> Unpacked:
-    """Write the bundle `name` to `out`, which is new, empty, or what an earlier call wrote."""
-    with opened_bundle(name) as bundle, torch.random.fork_rng(devices=[]):
+def unpack_bundle(name: str | os.PathLike[str], out: Path, *, style: str | None = None) -> Unpacked:
+    """Write the bundle `name` to `out`, which is new, empty, or what an earlier call wrote.
+
+    `style` is a learned one, whose adapter is to be added to the weights.
+    """
+    with opened_bundle(name) as given, merged(given, style) as bundle, torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)  # for the layers that only help in training, which no bundle has
         _check_destination(out)
         architecture = bundle.manifest["architecture"]
@@ -131,7 +137,8 @@ def _bart(bundle: Bundle, cfg: DictConfig) -> _Rebuilt:
     task, path = _task(bundle, cfg, bart.SIZES), str(bundle.directory)
     model = task.build_model(cfg.model, from_checkpoint=True)
     load_weights(model, starting_weights(path, model.state_dict(), pieces.pieces), path)
-    return task, model, {}
+    of_learned = {name: bundle.read(name) for name in bundle.files if name not in (MODEL_FILE, PIECES_FILE)}
+    return task, model, {"files": of_learned}
 
 
 def _task(bundle: Bundle, cfg: DictConfig, sizes: Iterable[str]) -> Any:

@@ -52,14 +52,21 @@ class BartModel(TransformerModelBase):
     @classmethod
     def build_model(cls, cfg: BartConfig, task: Any) -> "BartModel":
         model: BartModel = super().build_model(_transformer_config(cfg), task)
-        if cfg.start_from != "random" and task.starts_afresh:
-            weights = starting_weights(cfg.start_from, model.state_dict(), task.pieces.pieces)
-            load_weights(model, weights, cfg.start_from)
-        if cfg.frozen_layers:
-            model.encoder.requires_grad_(False)  # the embeddings too, which are the decoder's
-            model.encoder.layers[cfg.frozen_layers :].requires_grad_(True)
+        model.start(cfg, task)
         keep_embeddings_on_adam(model)
         return model
+
+    def start(self, cfg: Any, task: Any) -> None:
+        """Set the first weights, and freeze those that are to stay."""
+        if cfg.start_from != "random" and task.starts_afresh:
+            self.load_from(cfg.start_from, task)
+        if cfg.frozen_layers:
+            self.encoder.requires_grad_(False)  # the embeddings too, which are the decoder's
+            self.encoder.layers[cfg.frozen_layers :].requires_grad_(True)
+
+    def load_from(self, source: str, task: Any) -> None:
+        weights = starting_weights(source, nn.Module.state_dict(self), task.pieces.pieces)
+        load_weights(self, weights, source)
 
     @classmethod
     def add_args(cls, parser: Any) -> None:

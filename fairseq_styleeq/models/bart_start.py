@@ -9,9 +9,9 @@ from torch import Tensor
 from fairseq_styleeq.corpora.bundles import bundle_folder, opened_bundle
 from fairseq_styleeq.corpora.pretrained import pretrained_folder
 from fairseq_styleeq.engines.bundle import MANIFEST
+from fairseq_styleeq.engines.rewriter.layout import EMBEDDINGS, read_model
 from fairseq_styleeq.engines.rewriter.network import MODEL_FILE
 from fairseq_styleeq.errors import StyleEQError
-from fairseq_styleeq.models.bart_layout import EMBEDDINGS, read_model
 from fairseq_styleeq.models.start import matched
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE, BytePieces
 
@@ -50,6 +50,8 @@ def _of_pretrained(name: str) -> tuple[dict[str, Tensor], list[str]]:
 
 def _of_bundle(path: str) -> tuple[dict[str, Tensor], list[str]]:
     with opened_bundle(path, "styleeq_bart") as bundle:
+        if MODEL_FILE not in bundle.files:
+            raise StyleEQError(f"{path} has only learned styles; make one a model with `styleeq checkpoint`")
         sizes, pieces = bundle.manifest["sizes"], bundle.json(PIECES_FILE)["pieces"]
         arrays = read_model(bundle.read(MODEL_FILE), sizes["encoder_layers"], sizes["decoder_layers"])
     return {name: torch.from_numpy(array) for name, array in arrays.items()}, pieces

@@ -39,7 +39,6 @@ class CopyConfig(FairseqDataclass):
     dropout: float = option(0.0, "dropout on the embeddings")
     counts_share: float = option(0.2, "share of training pairs that show some of the target's counts")
     source_versions: int = option(0, "classes of the guess at the source's style; 0 is one for each style")
-    adapter_dim: int = option(0, "train only the last style: its vector, and a new layer of this size")
     learned_styles: str = option("", "the styles that `styleeq learn` gave such a layer, between commas")
     learned_dim: int = option(128, "the size of those layers")
     start_from: str = option("", "start from the weights of this bundle")
@@ -79,13 +78,7 @@ class CopyModel(BaseFairseqModel):
         self.register_buffer("folded", torch.from_numpy(vocabulary.folded), persistent=False)
         self.register_buffer("costs", torch.from_numpy(class_costs()[vocabulary.classes]), persistent=False)
         self.adapters = nn.ModuleDict({str(style): _adapter(dim, cfg.learned_dim) for style in learned})
-        self.adapter = self._adapt_last_style() if cfg.adapter_dim else None
         keep_embeddings_on_adam(self)
-
-    def _adapt_last_style(self) -> nn.Module:
-        self.requires_grad_(False)
-        self.styles[-1].requires_grad_(True)
-        return _adapter(self.cfg.embed_dim, self.cfg.adapter_dim)
 
     @classmethod
     def build_model(cls, cfg: CopyConfig, task: Any) -> "CopyModel":
@@ -148,7 +141,7 @@ class CopyModel(BaseFairseqModel):
     ) -> tuple[Prediction, LstmState]:
         """Predict the piece after each of `previous` ``[batch, target]``, as `Decoder.forward` does."""
         vectors = self.style_vectors()[style, self.cfg.embed_dim :]
-        adapter = partial(self._learned_correction, style) if self.adapters else self.adapter
+        adapter = partial(self._learned_correction, style) if self.adapters else None
         result: tuple[Prediction, LstmState]
         result = self.decoder(self._embed(previous), encoded, features, vectors, state, adapter)
         return result

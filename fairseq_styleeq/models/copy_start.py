@@ -18,7 +18,7 @@ BY_VERSION = {"encoder.version.weight": 0, "encoder.version.bias": 0, "encoder.s
 _LEAST_SHARE_OF_PIECES = 0.5
 
 
-def style_parameters(bundle: Bundle) -> list[Tensor]:
+def _style_parameters(bundle: Bundle) -> list[Tensor]:
     """What `CopyModel.styles` held when the bundle was exported."""
     arrays, count = bundle.arrays("styles"), len(bundle.manifest["styles"])
     return [torch.from_numpy(arrays[f"vector{index}"]) / STYLE_SCALE for index in range(count)]
@@ -46,7 +46,7 @@ def _fitted_weights(bundle: Bundle, fresh: Mapping[str, Tensor], task: Any) -> d
     for name, dim in BY_VERSION.items():
         versions = styles[: fresh[name].size(dim)], bundle.styles[: weights[name].size(dim)]
         weights[name] = matched(fresh[name], weights[name], *versions, dim=dim)
-    for old, parameter in enumerate(style_parameters(bundle)):
+    for old, parameter in enumerate(_style_parameters(bundle)):
         if bundle.styles[old] in styles:
             new = styles.index(bundle.styles[old])
             weights[f"styles.{new}"] = parameter

@@ -11,7 +11,7 @@ from fairseq.tasks import register_task
 from fairseq.tasks.translation import TranslationConfig, TranslationTask
 
 from fairseq_styleeq.corpora.rewriting import SOURCE, TARGET, RewritingCorpus
-from fairseq_styleeq.engines.rewriter.prompt import LEVELS, SAME_STYLE, Prompt, typed_plainly
+from fairseq_styleeq.engines.rewriter.prompt import LEVELS, SAME_STYLE, USUAL_LEVEL, Prompt, typed_plainly
 from fairseq_styleeq.errors import StyleEQError, unknown_name
 from fairseq_styleeq.models.options import option
 from fairseq_styleeq.tasks.base import TaskConfig
@@ -27,7 +27,7 @@ class StyleRewritingConfig(TranslationConfig, TaskConfig):
     target_lang: str = option(TARGET, "the suffix of the targets' files")
     left_pad_source: bool = option(False, "pad the prompts on the left")
     target_style: str = option("", "fairseq-interactive: the style for lines that are bare sentences")
-    level: int = option(2, f"fairseq-interactive: how much to change such lines, from 0 to {LEVELS[-1]}")
+    level: int = option(USUAL_LEVEL, f"fairseq-interactive: how much to change such lines, 0 to {LEVELS[-1]}")
 
 
 @register_task("style_rewriting", dataclass=StyleRewritingConfig)

@@ -14,7 +14,7 @@ PAIRS = Path(__file__).parents[2] / "pairs"
 def splits(tmp_path_factory):
     """Without the books, which take long to read."""
     folder = tmp_path_factory.mktemp("pairs")
-    for name in ("modern", "corrected", "plain", "edits", "held-out"):
+    for name in ("modern", "listed", "corrected", "plain", "edits", "held-out"):
         (folder / name).symlink_to(PAIRS / name)
     return read_pairs(folder, {})
 

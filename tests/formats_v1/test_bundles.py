@@ -13,7 +13,7 @@ VERSE = "Hagar has brought the bread and the salt to Enoch."
 
 
 @pytest.mark.parametrize(
-    ("name", "served"), [("slot", "compose"), ("copy", "learn-pairs"), ("learned", "learn-pairs")]
+    ("name", "served"), [("slot", ["counts", "siblings", "compose"]), ("copy", []), ("learned", [])]
 )
 def test_a_manifest_is_migrated_whole_and_stays_as_it_is_on_disk(stored, name, served):
     path = stored / "bundles" / name / "manifest.json"
@@ -21,7 +21,7 @@ def test_a_manifest_is_migrated_whole_and_stays_as_it_is_on_disk(stored, name, s
     manifest = Bundle.open(path.parent).manifest
     assert (before["format_version"], manifest["format_version"]) == (1, FORMAT_VERSION)
     assert manifest["modes"] == ["faithful", "free"]
-    assert served in manifest["requests"]
+    assert manifest["requests"] == served
     for field in before.keys() - {"format_version", "settings"}:
         assert manifest[field] == before[field]
     assert manifest["settings"]["beam"] == before["settings"]["beam"]

@@ -1,7 +1,7 @@
 import pytest
 
 from fairseq_styleeq.errors import StyleEQWarning
-from fairseq_styleeq.learn.reading import read_sentences
+from fairseq_styleeq.learn.reading import read_runs
 
 
 def test_each_file_that_gave_nothing_is_named_with_its_reason(tmp_path):
@@ -17,8 +17,8 @@ def test_each_file_that_gave_nothing_is_named_with_its_reason(tmp_path):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     with pytest.warns(StyleEQWarning) as caught:
-        training, held_out = read_sentences([tmp_path], seed=1)
-    assert (len(training), len(held_out)) == (36, 4)
+        runs = read_runs([tmp_path])
+    assert sum(map(len, runs)) == 40
     summary = str(caught[0].message)
     assert "a.txt" not in summary
     for part in (

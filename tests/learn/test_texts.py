@@ -1,10 +1,11 @@
-import warnings
+"""A style of texts, on the shipped model."""
+
+from itertools import product
 
 import pytest
 
 from fairseq_styleeq import Rewriter
 from fairseq_styleeq.cli.main import main
-from fairseq_styleeq.corpora.toy import toy_rows
 from fairseq_styleeq.errors import StyleEQWarning
 
 PROBE = "The dog slept on the bed while the cat watched, and nobody seemed to mind."
@@ -16,46 +17,36 @@ def learned(tmp_path_factory):
     from fairseq_styleeq.learn.texts import learn_texts
 
     folder = tmp_path_factory.mktemp("learn")
-    texts = [row["text"].replace("; yet", " whilst") for row in toy_rows(600) if row["style"] == "ornate"]
+    parts = product(("fox", "hare", "goat", "hen"), ("sat", "lay", "stood"), ("hill", "road", "wall", "roof"))
+    texts = [f"The {who} {did} upon the {where} whilst we ate." for who, did, where in parts]
     (folder / "book.md").write_text("# Fables\n\n" + "\n\n".join(texts), encoding="utf-16")
     with pytest.warns(StyleEQWarning, match="the style will be faint"):
-        report = learn_texts("Fabulist", [folder], folder / "bundle", updates=4)
-    return report, Rewriter(folder / "bundle")
+        report = learn_texts("Fabulist", [folder], folder / "bundle", minutes=0.15, updates=10)
+    return report, folder / "bundle", texts
 
 
-def test_the_style_has_its_authors_wordings(learned):
-    report, rewriter = learned
-    assert "upon the bed whilst" in rewriter.transfer(PROBE, to="fabulist").text
-    assert min(report.perplexities, key=report.perplexities.get) == "fabulist"
-    assert ("“whilst”", "“while”") in report.telling and len(report.samples) == 5
+def test_the_style_has_its_authors_wordings_in_a_small_folder(learned):
+    report, folder, _ = learned
+    assert "upon the bed whilst" in Rewriter(folder).transfer(PROBE, to="fabulist").text
+    assert report.output_bleu > report.source_bleu
+    assert sum(path.stat().st_size for path in folder.iterdir()) < 15e6
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"mode": "faithful"},
-        {"mode": "free"},
-        {"mode": "free", "siblings": 4},
-        {"mode": "faithful", "counts": {"negation": 1}},
-    ],
-)
-@pytest.mark.parametrize("style", ["gothic", "philosophy", "scifi"])
-def test_the_styles_known_before_do_not_change(learned, style, options):
-    before, after = (each.transfer(PROBE, to=style, n_best=4, **options) for each in (Rewriter(), learned[1]))
+@pytest.mark.parametrize("options", [{"to": "gothic"}, {"to": "philosophy"}, {"counts": {"conjunction": 0}}])
+def test_the_shipped_styles_and_edits_do_not_change(learned, options):
+    before, after = (each.transfer(PROBE, **options) for each in (Rewriter(), Rewriter(learned[1])))
     assert before == after
 
 
+def test_the_style_takes_counts(learned):
+    [rewrite] = Rewriter(learned[1]).rewrite([PROBE], to="fabulist", counts={"conjunction": 0})
+    assert "whilst" in rewrite.output and not rewrite.unmet
+
+
 def test_the_style_finds_the_sentence_that_is_not_its_own(learned):
-    own = [row["text"] for row in toy_rows(20) if row["style"] == "ornate"]
     planted = "It is on this account that we cannot be certain, while the question is not decided."
-    (worst,) = learned[1].outliers("\n".join([*own, planted]), to="fabulist", number=1)
-    assert (worst.text, worst.line) == (planted, len(own) + 1) and "whilst" in worst.rewrite
-
-
-def test_the_style_works_in_free_mode(learned):
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        assert "dog" in learned[1].transfer(PROBE, to="fabulist", mode="free", siblings=4).text
+    (worst,) = Rewriter(learned[1]).outliers("\n".join([*learned[2], planted]), to="fabulist", number=1)
+    assert (worst.text, worst.line) == (planted, len(learned[2]) + 1)
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ class CopyEngine:
 
     #: The manifest's account of what such a bundle serves.
     MODES = ("faithful", "free")
-    REQUESTS = ("learn-pairs",)
+    REQUESTS = ()
     vouches_for_words = False
 
     def __init__(self, bundle: Bundle) -> None:

@@ -47,6 +47,11 @@ class Exchanges(NamedTuple):
     added: frozenset[str]
     dropped: frozenset[str]
 
+    def widened(self, table: Mapping[str, str], added: str, dropped: str) -> "Exchanges":
+        return Exchanges(
+            [*self.tables, table], self.added | {*added.split()}, self.dropped | {*dropped.split()}
+        )
+
     def unexplained(self, terms: Iterable[str], others: Collection[str]) -> list[str]:
         """The `terms` of one sentence that none of the `others`, of a second sentence, accounts for."""
         return [

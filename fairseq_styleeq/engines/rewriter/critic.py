@@ -27,6 +27,12 @@ class Critic(NamedTuple):
     hidden_layer: NDArray[np.float32]
     output_layer: NDArray[np.float32]
 
+    def approving(self, places: NDArray[np.int32], counts: NDArray[np.uint8]) -> "Critic":
+        """This critic, as if it had also seen the signs at `places` in so many correct targets."""
+        approved = self.approved.copy()
+        approved[places] += np.minimum(counts, MOST_COUNT - approved[places])
+        return self._replace(approved=approved)
+
     def risks(self, style: str, moves: Sequence[Signs]) -> list[float]:
         """A draft is sound with the probability exp(-sum of its moves' risks)."""
         if not moves:

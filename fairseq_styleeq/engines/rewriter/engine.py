@@ -1,18 +1,21 @@
 """The engine of a `styleeq_bart` bundle: mode `rewrite`, and the edits of all guarded modes."""
 
+import threading
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.shape import count_shape
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.protocol import Adjustment, Attempt, Candidate
 from fairseq_styleeq.engines.request import Request
+from fairseq_styleeq.engines.rewriter.judge import Judge
+from fairseq_styleeq.engines.rewriter.learned import learned_writer
 from fairseq_styleeq.engines.rewriter.narrating import narrated
-from fairseq_styleeq.engines.rewriter.network import Network
+from fairseq_styleeq.engines.rewriter.network import Decoded, Network
 from fairseq_styleeq.engines.rewriter.parts import Part, joined, read_parts
-from fairseq_styleeq.engines.rewriter.prompt import SAME_STYLE, Prompt
-from fairseq_styleeq.engines.rewriter.restyling import Restyling
+from fairseq_styleeq.engines.rewriter.prompt import SAME_STYLE, Prompt, task_name
+from fairseq_styleeq.engines.rewriter.restyling import Restyling, Writer
 from fairseq_styleeq.engines.rewriter.settings import RewriterSettings
 from fairseq_styleeq.text.tokens import words
 
@@ -25,10 +28,26 @@ class RewriterEngine:
 
     def __init__(self, bundle: Bundle) -> None:
         self.settings = RewriterSettings(**bundle.manifest["settings"])
-        self._network = Network(bundle)
+        self._bundle = bundle
+        self._learned: dict[str, Writer] = {}
+        self._lock = threading.Lock()
+
+    @cached_property
+    def _network(self) -> Network:
+        return Network(self._bundle)
+
+    def _writer(self, style: str) -> Writer:
+        settings = self.settings
+        if style not in self._bundle.manifest.get("learned", {}):
+            judge = Judge.of(style, most_doubt=settings.most_doubt, most_surprise=settings.most_surprise)
+            return Writer(self._network, judge)
+        with self._lock:
+            if style not in self._learned:
+                self._learned[style] = learned_writer(self._bundle, style, settings.most_learned_doubt)
+            return self._learned[style]
 
     def attempts(self, request: Request) -> list[Attempt]:
-        return Restyling(self._network, self.settings, request).attempts()
+        return Restyling(self._writer(str(request.style)), request, self.settings.strength).attempts()
 
     def edit(self, changes: Sequence[Adjustment]) -> list[list[Candidate]]:
         """One step, in whichever of a text's sentences has most to give."""
@@ -41,12 +60,16 @@ class RewriterEngine:
             for change, part in zip(changes, chosen, strict=True)
         ]
         beams = self._network.decode(prompts, beam=self.settings.edit_beam)
-        most = self.settings.most_edit_surprise
-        sure = [[text for text, surprise in beam if surprise <= most] for beam in beams]
+        sure = map(self._sound_edits, prompts, beams)
         return [
             joined(parts, [outputs if part is edited else [] for part in parts])
             for parts, edited, outputs in zip(texts, chosen, sure, strict=True)
         ]
+
+    def _sound_edits(self, prompt: Prompt, drafts: Sequence[Decoded]) -> list[str]:
+        task, settings = task_name(prompt.style, prompt.changes), self.settings
+        judge = Judge.of(task, most_doubt=settings.most_edit_doubt, most_surprise=settings.most_edit_surprise)
+        return [draft.text for draft in drafts if judge.finds_sound(prompt.sentence, draft)]
 
     def narrate(self, sentences: Sequence[str], narrator: str) -> list[list[Candidate]]:
         texts = [read_parts(sentence) for sentence in sentences]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import ctranslate2
 
 from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.rewriter.adapter import Adapter, add_adapter
 from fairseq_styleeq.engines.rewriter.prompt import Prompt
 from fairseq_styleeq.text.byte_pieces import BEGIN, END, PIECES_FILE, UNKNOWN, BytePieces
 
@@ -38,11 +39,17 @@ class Decoded(NamedTuple):
 class Network:
     """Runs on a CUDA GPU where there is one. Thread-safe."""
 
-    def __init__(self, bundle: Bundle) -> None:
-        self.pieces = BytePieces(**bundle.json(PIECES_FILE))
-        self._positions = bundle.manifest["sizes"]["positions"]
+    def __init__(self, bundle: Bundle, adapter: Adapter | None = None) -> None:
+        try:
+            self.pieces = BytePieces(**bundle.json(PIECES_FILE))
+            self._positions = bundle.manifest["sizes"]["positions"]
+        except (KeyError, TypeError) as error:
+            raise bundle.damaged(f"its manifest or vocabulary is incomplete ({error})") from error
+        model = io.BytesIO(bundle.read(MODEL_FILE))
+        if adapter:
+            add_adapter(model, adapter, bundle.manifest["sizes"])
         files = {
-            MODEL_FILE: io.BytesIO(bundle.read(MODEL_FILE)),
+            MODEL_FILE: model,
             "config.json": json.dumps(_CONFIG).encode(),
             "shared_vocabulary.json": json.dumps(self.pieces.pieces).encode(),
         }

@@ -18,9 +18,12 @@ from fairseq_styleeq.text.typography import Typography
 #: The style of an edit that leaves the style alone.
 SAME_STYLE = "same"
 PLAIN = "plain"
+#: The change that asks for shorter sentences.
+SPLIT = {"words": -1}
 #: The share of tokens that differ at which each level of change gives way to the next.
 _LEVEL_BOUNDS = (0.15, 0.3, 0.42, 0.55)
 LEVELS = range(len(_LEVEL_BOUNDS) + 1)
+USUAL_LEVEL = 2
 
 
 class Prompt(NamedTuple):
@@ -37,10 +40,18 @@ class Prompt(NamedTuple):
         return [BEGIN, *pieces.encode(str(self))]
 
 
+def task_name(style: str, changes: Mapping[str, int]) -> str:
+    """As the critic knows it: the style, or for an edit such as `conjunction-1`."""
+    return "".join(f"{name}{change:+}" for name, change in changes.items()) if style == SAME_STYLE else style
+
+
+def share_changed(source: str, target: str) -> float:
+    return 1 - SequenceMatcher(None, words(source), words(target), autojunk=False).ratio()
+
+
 def level_of_change(source: str, target: str) -> int:
     """Which of `LEVELS` a pair teaches."""
-    shared = SequenceMatcher(None, words(source), words(target), autojunk=False).ratio()
-    return bisect(_LEVEL_BOUNDS, 1 - shared)
+    return bisect(_LEVEL_BOUNDS, share_changed(source, target))
 
 
 def typed_plainly(sentence: str) -> str:

@@ -4,31 +4,43 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
+from fairseq_styleeq.controls.shape import count_shape
 from fairseq_styleeq.engines.guards import term_pattern
 from fairseq_styleeq.engines.protocol import Attempt, Brief, Candidate
 from fairseq_styleeq.engines.request import Request
-from fairseq_styleeq.engines.rewriter.critic import shipped_critic
+from fairseq_styleeq.engines.rewriter.judge import Judge
 from fairseq_styleeq.engines.rewriter.modernizing import modernized
 from fairseq_styleeq.engines.rewriter.network import Decoded, Network
 from fairseq_styleeq.engines.rewriter.parts import joined, read_parts
-from fairseq_styleeq.engines.rewriter.prompt import LEVELS, PLAIN, Prompt
-from fairseq_styleeq.engines.rewriter.settings import RewriterSettings
-from fairseq_styleeq.engines.rewriter.signs import read_signs
+from fairseq_styleeq.engines.rewriter.prompt import LEVELS, PLAIN, SPLIT, Prompt
 from fairseq_styleeq.engines.rewriter.spelling import respelt
+
+
+class Writer(NamedTuple):
+    """What writes one style. A learned one has sentences of more than `longest` words split."""
+
+    network: Network
+    judge: Judge
+    longest: int | None = None
+
+    def prompt(self, level: int, sentence: str) -> Prompt:
+        is_long = self.longest is not None and count_shape(sentence)["words"] > self.longest
+        return Prompt(self.judge.task, level, SPLIT if is_long else {}, sentence)
 
 
 class Restyling:
     """The attempts at one batch. For each part's sentence it remembers the drafts that are sound."""
 
-    def __init__(self, network: Network, settings: RewriterSettings, request: Request) -> None:
-        self._network, self._settings, self._request = network, settings, request
+    def __init__(self, writer: Writer, request: Request, usual_strength: float) -> None:
+        self._writer, self._request, self._usual = writer, request, usual_strength
         self._style = str(request.style)
         self._sound: dict[str, list[str]] = defaultdict(list)
 
     def attempts(self) -> list[Attempt]:
         """A level above the bundle's own gives way to each milder one, down to that."""
-        request, usual = self._request, self._settings.strength
+        request, usual = self._request, self._usual
         strength = usual if request.strength is None else request.strength
         level, mildest = (math.ceil(each * LEVELS[-1]) for each in (strength, min(strength, usual)))
         attempts: list[Attempt] = [partial(self._write, each) for each in range(level, mildest - 1, -1)]
@@ -45,8 +57,9 @@ class Restyling:
         hidden = [term_pattern(term) for term in self._request.keep_words if hides_terms]
         texts = [read_parts(brief.text, hidden) for brief in briefs]
         sentences = list(dict.fromkeys(part.sentence for parts in texts for part in parts))
-        prompts = [Prompt(self._style, level, {}, sentence) for sentence in sentences]
-        for sentence, outputs in zip(sentences, self._network.decode(prompts, beam=beam), strict=True):
+        prompts = [self._writer.prompt(level, sentence) for sentence in sentences]
+        decoded = self._writer.network.decode(prompts, beam=beam)
+        for sentence, outputs in zip(sentences, decoded, strict=True):
             self._sound[sentence] = [*self._sound_drafts(sentence, outputs)] or self._sound[sentence]
         sound = [[self._sound[part.sentence] for part in parts] for parts in texts]
         return [joined(parts, own) if all(own) else [] for parts, own in zip(texts, sound, strict=True)]
@@ -63,15 +76,9 @@ class Restyling:
         return candidates
 
     def _sound_drafts(self, sentence: str, outputs: Sequence[Decoded]) -> Iterator[str]:
-        style, critic = self._style, shipped_critic()
         for text, surprise in outputs:
-            draft = respelt(modernized(text, sentence) if style == PLAIN else text, sentence)
-            if style in critic.styles:
-                risk = sum(critic.risks(style, read_signs(style, sentence, draft)))
-                is_sound = risk * surprise <= self._settings.most_doubt
-            else:
-                is_sound = surprise <= self._settings.most_surprise
-            if is_sound:
+            draft = respelt(modernized(text, sentence) if self._style == PLAIN else text, sentence)
+            if self._writer.judge.finds_sound(sentence, Decoded(draft, surprise)):
                 yield draft
 
 

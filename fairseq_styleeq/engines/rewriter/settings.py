@@ -11,7 +11,9 @@ class RewriterSettings:
     strength: float = 0.5
     #: The most that a draft's risk times its surprise may be. More lets more through, and more of it broken.
     most_doubt: float = 0.6
-    #: The bar for a style that the critic does not know. It has not been tuned.
+    most_learned_doubt: float = 1.5
+    most_edit_doubt: float = 0.3
+    #: The bars for a style and for an edit that the critic does not know. The first has not been tuned.
     most_surprise: float = 8.0
-    edit_beam: int = 4
     most_edit_surprise: float = 1.5
+    edit_beam: int = 4

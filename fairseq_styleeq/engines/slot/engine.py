@@ -43,7 +43,7 @@ Result = TypeVar("Result")
 class SlotEngine:
     #: The manifest's account of what such a bundle serves.
     MODES = ("faithful", "free")
-    REQUESTS = ("counts", "siblings", "compose", "edit", "learn-texts")
+    REQUESTS = ("counts", "siblings", "compose", "edit")
     vouches_for_words = True
 
     def __init__(self, bundle: Bundle) -> None:

@@ -2,8 +2,9 @@
 
 from fairseq_styleeq.engines.protocol import Brief
 from fairseq_styleeq.engines.request import Request
+from fairseq_styleeq.engines.rewriter.judge import Judge
 from fairseq_styleeq.engines.rewriter.network import Decoded
-from fairseq_styleeq.engines.rewriter.restyling import Restyling
+from fairseq_styleeq.engines.rewriter.restyling import Restyling, Writer
 from fairseq_styleeq.engines.rewriter.settings import RewriterSettings
 
 SOURCE = "She put the joke on the table while he slept."
@@ -24,7 +25,8 @@ class Scripted:
 
 
 def first_candidate(network, text=SOURCE, style="gothic", **options):
-    attempts = Restyling(network, RewriterSettings(), Request(style=style, **options)).attempts()
+    writer = Writer(network, Judge.of(style, most_doubt=RewriterSettings.most_doubt, most_surprise=8))
+    attempts = Restyling(writer, Request(style=style, **options), usual_strength=0.5).attempts()
     return next((each.text for attempt in attempts for each in attempt([Brief(text)])[0]), None)
 
 

@@ -46,7 +46,7 @@ def layout(encoder_layers: int, decoder_layers: int) -> Iterator[tuple[str, list
 
 def read_model(content: bytes, encoder_layers: int, decoder_layers: int) -> dict[str, NDArray[Any]]:
     """The weights in a `model.bin`, in floating point and by fairseq's names."""
-    variables = _variables(io.BytesIO(content))
+    variables = read_variables(io.BytesIO(content))
     weights: dict[str, NDArray[Any]] = {}
     for variable, names in layout(encoder_layers, decoder_layers):
         if variable in variables:  # the embeddings are there under one of their three names
@@ -59,8 +59,8 @@ def read_model(content: bytes, encoder_layers: int, decoder_layers: int) -> dict
     return weights
 
 
-def _variables(stream: io.BytesIO) -> dict[str, NDArray[Any]]:
-    """CTranslate2 writes this format (binary version 6), and has no reader for it in Python."""
+def read_variables(stream: io.BytesIO) -> dict[str, NDArray[Any]]:
+    """Views into `stream`, a `model.bin` of binary version 6. CTranslate2 has no reader for it in Python."""
 
     def number(kind: str) -> int:
         return int(struct.unpack(kind, stream.read(struct.calcsize(kind)))[0])
@@ -73,5 +73,7 @@ def _variables(stream: io.BytesIO) -> dict[str, NDArray[Any]]:
     for _ in range(number("I")):
         name, shape = string(), [number("I") for _ in range(number("B"))]
         dtype = _DTYPES[number("B")]
-        variables[name] = np.frombuffer(stream.read(number("I")), dtype).reshape(shape)
+        size, start = number("I"), stream.tell()
+        end = stream.seek(start + size)
+        variables[name] = np.frombuffer(stream.getbuffer()[start:end], dtype).reshape(shape)
     return variables

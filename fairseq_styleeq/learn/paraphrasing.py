@@ -1,0 +1,122 @@
+"""An author's sentences in other words, as the sources of pairs whose targets are the author's own.
+
+Most paraphrases are into plain English. Those into the other styles show what this author does not write,
+which is all that there is to learn from one who writes plainly.
+"""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from fairseq_styleeq.batching import batched
+from fairseq_styleeq.engines.bundle import Bundle
+from fairseq_styleeq.engines.guards import Guards, Reading
+from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
+from fairseq_styleeq.engines.request import Request
+from fairseq_styleeq.engines.rewriter.network import Network
+from fairseq_styleeq.engines.rewriter.prompt import PLAIN, USUAL_LEVEL, Prompt, typed_plainly
+from fairseq_styleeq.engines.rewriter.spelling import respelt
+from fairseq_styleeq.learn.lessons import Pair
+from fairseq_styleeq.learn.reading import Run
+from fairseq_styleeq.learn.sitting import Sitting
+from fairseq_styleeq.text.sentences import split_sentences
+
+#: On two cores, so many take about a quarter of the time.
+_DRAFTS_A_MINUTE = 700
+_DRAFTS_A_BATCH = 200
+_USUAL_PERCENTILE = 80
+#: People seldom run sentences together into more words than this.
+_LONGEST_JOINED = 32
+#: Its forms are in no modern text, so there is no use in learning to undo them.
+_UNUSED_STYLE = "kjv"
+_JOINT = re.compile(r"(And|But|So|Or|Yet|For|Because|Though)\b")
+_HARD_STOP = re.compile(r'[?!"] "?[A-Z]|\. "')
+_PRONOUNS = ("I", "We", "He", "She", "They")
+
+
+class _Task(NamedTuple):
+    passage: str
+    style: str
+
+
+def usual_limit(sentences: Sequence[str]) -> int:
+    """The words that a sentence of this author seldom exceeds."""
+    return round(np.percentile([len(sentence.split()) for sentence in sentences], _USUAL_PERCENTILE))
+
+
+def paraphrases(
+    model: Bundle, training: Sequence[Run], held_out: Sequence[Run], *, longest: int, sitting: Sitting
+) -> tuple[list[Pair], list[Pair]]:
+    """The pairs of both kinds of runs, as far as the guards pass them."""
+    styles = [style for style in model.styles if style != _UNUSED_STYLE]
+    trials = _tasks(held_out, styles, longest)[:_DRAFTS_A_BATCH]
+    tasks = trials + _tasks(training, styles, longest)[: round(_DRAFTS_A_MINUTE * sitting.minutes)]
+    network, sources = Network(model), sitting.recall()
+    for batch in batched(tasks[len(sources) :], _DRAFTS_A_BATCH):
+        sitting.tell("Paraphrasing", len(sources) / len(tasks))
+        sources += _sources(network, batch)
+        sitting.remember(sources)
+    pairs = [(source, task.passage) for source, task in zip(sources, tasks, strict=True)]
+    return _usable(pairs[len(trials) :]), _usable(pairs[: len(trials)])
+
+
+def _usable(pairs: Sequence[Pair]) -> list[Pair]:
+    return [(source, target) for source, target in dict.fromkeys(pairs) if source]
+
+
+def _tasks(runs: Sequence[Run], styles: Sequence[str], longest: int) -> list[_Task]:
+    """Each passage into plain English and one other style, and only then into the rest."""
+    passages = dict.fromkeys(passage for run in runs for passage in _passages(run, longest))
+    first, later = [], []
+    for passage in passages:
+        order = sorted(random.Random(passage).sample(styles, len(styles)), key=lambda style: style != PLAIN)
+        first += [_Task(passage, style) for style in order[:2]]
+        later += [_Task(passage, style) for style in order[2:]]
+    return first + later
+
+
+def _passages(run: Run, longest: int) -> Iterator[str]:
+    """Each sentence, and each stretch of them that another writer might have made into one."""
+    for start, end in combinations(range(len(run) + 1), 2):
+        passage = typed_plainly(" ".join(run[start:end]))
+        is_joinable = longest < len(passage.split()) <= _LONGEST_JOINED and not _HARD_STOP.search(passage)
+        if end == start + 1 or is_joinable:
+            yield passage
+
+
+def _sources(network: Network, tasks: Sequence[_Task]) -> list[str]:
+    """A paraphrase for each. Where the guards refuse it, or it changes nothing, that is empty."""
+    sentences = [run_together(task.passage) for task in tasks]
+    prompts = [Prompt(task.style, USUAL_LEVEL, {}, text) for task, text in zip(tasks, sentences, strict=True)]
+    guards = {style: Guards(Request(style=style, mode="rewrite")) for style in {task.style for task in tasks}}
+    sources = []
+    for task, sentence, outputs in zip(tasks, sentences, network.decode(prompts), strict=True):
+        draft = respelt(outputs[0].text, sentence) if outputs else sentence
+        is_refused = guards[task.style].broken(Reading(sentence), Reading(draft))
+        source = sentence if is_refused else run_together(draft)
+        sources.append("" if source == task.passage else source)
+    return sources
+
+
+def run_together(text: str) -> str:
+    """`text` as one sentence, since that is what the model will be given."""
+    return reduce(_joined, (text[start:end] for start, end in split_sentences(text) or [(0, 0)]))
+
+
+def _joined(first: str, second: str) -> str:
+    if not first.endswith(".") or not second[0].isalpha():
+        return f"{first} {second}"
+    subject, _, rest = second.partition(" ")
+    if subject in _PRONOUNS and first.lstrip('"').startswith(f"{subject} "):
+        return f"{first[:-1]} and {rest}"
+    opening = re.split(r"\W", second)[0].lower()
+    if opening in shipped_lexicon().common and opening != "i":
+        second, joint = second[0].lower() + second[1:], ", " if _JOINT.match(second) else ", and "
+    else:
+        joint = ", and "
+    return first[:-1] + joint + second

@@ -1,0 +1,16 @@
+import pytest
+
+from fairseq_styleeq.learn.paraphrasing import run_together
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("It rained. The hay rotted.", "It rained, and the hay rotted."),
+        ("We ate. We slept. But Ada read.", "We ate and slept, but Ada read."),
+        ("It rained. Ada read. I slept.", "It rained, and Ada read, and I slept."),
+        ("Who is it? Nobody.", "Who is it? Nobody."),
+    ],
+)
+def test_sentences_are_run_together_as_a_writer_might(text, sentence):
+    assert run_together(text) == sentence
