@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--minutes",
         type=float,
         metavar="N",
-        help="the time to spend (default: 3 to 8, by the text's size)",
+        help="the time to spend (default: 3 to 6, by the text's size)",
     )
     parser.add_argument("--updates", type=int, metavar="N", help="train for so many steps, whatever the time")
     parser.add_argument("--seed", type=int, default=1, metavar="N")

@@ -10,8 +10,7 @@ import numpy as np
 from ctranslate2.specs import Activation, TransformerSpec
 
 from fairseq_styleeq.engines.rewriter.engine import RewriterEngine
-from fairseq_styleeq.engines.rewriter.layout import POSITION_OFFSET, layout
-from fairseq_styleeq.engines.rewriter.network import MODEL_FILE
+from fairseq_styleeq.engines.rewriter.layout import MODEL_FILE, POSITION_OFFSET, layout
 from fairseq_styleeq.engines.rewriter.settings import RewriterSettings
 from fairseq_styleeq.export.checkpoints import Loaded
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE

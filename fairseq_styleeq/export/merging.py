@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.rewriter.adapter import add_adapter
+from fairseq_styleeq.engines.rewriter.layout import MODEL_FILE
 from fairseq_styleeq.engines.rewriter.learned import adapter_file, model_bundle
-from fairseq_styleeq.engines.rewriter.network import MODEL_FILE
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export.writing import write_bundle
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE

@@ -26,7 +26,7 @@ from fairseq_styleeq.corpora.bundles import TASKS, opened_bundle
 from fairseq_styleeq.corpora.parallel import write_tagged_dictionary
 from fairseq_styleeq.corpora.splits import SOURCE, TARGET
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.rewriter.network import MODEL_FILE
+from fairseq_styleeq.engines.rewriter.layout import MODEL_FILE
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export import bart, copy, slot
 from fairseq_styleeq.export.checkpoints import ORIGIN, read_checkpoint

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from fairseq_styleeq import __version__
 from fairseq_styleeq.corpora.bundles import bundle_folder
 from fairseq_styleeq.corpora.criticism import approved_signs
 from fairseq_styleeq.corpora.exchanges import learn_own_exchanges
@@ -24,7 +25,7 @@ from fairseq_styleeq.learn.sitting import Progress, Sitting, sitting_in
 
 PathLike = str | os.PathLike[str]
 #: The default time is the first for a text of `_FEW_WORDS`, and a minute more for each doubling of it.
-_LEAST_MINUTES, _MOST_MINUTES = 3, 8
+_LEAST_MINUTES, _MOST_MINUTES = 3, 6
 _FEW_WORDS = 2000
 
 
@@ -65,7 +66,9 @@ class Course:
         words = sum(len(text.split()) for group in texts for text in group)
         usual = min(_LEAST_MINUTES + max(math.log2(words / _FEW_WORDS), 0), _MOST_MINUTES)
         minutes, out = self._minutes or usual, self._out.resolve()
-        key = seeded_hash(self.seed, [texts, minutes, self._updates, learned.model_hash(self.model)])
+        key = seeded_hash(
+            self.seed, [texts, minutes, self._updates, learned.model_hash(self.model), __version__]
+        )
         folder = out.with_name(f".{out.name}.{self.name}.learning")
         return sitting_in(folder, str(key), minutes, self._progress)
 

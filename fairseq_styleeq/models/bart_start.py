@@ -9,8 +9,7 @@ from torch import Tensor
 from fairseq_styleeq.corpora.bundles import bundle_folder, opened_bundle
 from fairseq_styleeq.corpora.pretrained import pretrained_folder
 from fairseq_styleeq.engines.bundle import MANIFEST
-from fairseq_styleeq.engines.rewriter.layout import EMBEDDINGS, read_model
-from fairseq_styleeq.engines.rewriter.network import MODEL_FILE
+from fairseq_styleeq.engines.rewriter.layout import EMBEDDINGS, MODEL_FILE, read_model
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.models.start import matched
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE, BytePieces

@@ -97,7 +97,10 @@ class SlotModel(ControlledModel):
         if not task.is_restoring:
             filler.requires_grad_(task.learns("gaps"))
             chooser.requires_grad_(task.learns("wordings"))
-            if task.learns("wordings"):
+            if task.cfg.only_styles:
+                for name, parameter in model.named_parameters():
+                    parameter.requires_grad_(parameter.requires_grad and ".styles." in name)
+            elif task.learns("wordings"):
                 chooser.prior.copy_(torch.from_numpy(task.wording_prior()))
         return model
 

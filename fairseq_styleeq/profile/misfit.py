@@ -13,6 +13,7 @@ from fairseq_styleeq.controls.wordlists import WORD_CONTROLS
 from fairseq_styleeq.engines.catalogue import Catalogue
 from fairseq_styleeq.engines.protocol import Scorer
 from fairseq_styleeq.engines.records import Style
+from fairseq_styleeq.engines.rewriter.learned import own_sentences
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.profile.comparing import Profile
 from fairseq_styleeq.profile.usage import shipped_usage
@@ -21,8 +22,8 @@ from fairseq_styleeq.text.tokens import words
 
 #: The share of tokens that stands in for a rate of 0.
 _LEAST_SHARE = 1e-3
-#: A user's style is judged by the words of the nearest shipped one, which are weaker evidence.
-_BORROWED_WEIGHT = 0.5
+#: The words of a user's style are counted in little text, or none, so they are weaker evidence.
+_OWN_WORDS_WEIGHT = 0.5
 _LISTS = [control.name for control in WORD_CONTROLS if not control.parts]
 
 #: Gives, for each style that it knows, a log-probability of each sentence.
@@ -42,8 +43,8 @@ class Misfit(NamedTuple):
 class StyleJudge:
     """Adds up the evidence that there is for a style.
 
-    A shipped one has its use of words. A user's has its rates, and borrows the words of the nearest shipped
-    one. Either may also have an engine that scores sentences.
+    A shipped one has its use of words. A user's has its rates, and its own words filled out with those of the
+    nearest shipped one. Either may also have an engine that scores sentences.
     """
 
     def __init__(self, catalogue: Catalogue, style: str) -> None:
@@ -57,9 +58,10 @@ class StyleJudge:
         elif own.rates:
             rated = {name: each for name, each in shipped.items() if each.rates}
             lender = Profile(sentences=0, tokens=0, rates=own.rates, styles=rated).nearest
+            usage = shipped_usage().with_style(style, own_sentences(bundle, style), lender)
             self._evidence = [
                 partial(_rate_likelihoods, rated | {style: own}),
-                partial(_borrowed_likelihoods, style, lender),
+                partial(_weaker, usage.likelihoods),
             ]
         else:
             raise StyleEQError(f"the style {style} has no rates to judge sentences by; choose another")
@@ -78,9 +80,8 @@ class StyleJudge:
         ]
 
 
-def _borrowed_likelihoods(style: str, lender: str, sentences: Sequence[str]) -> dict[str, Floats]:
-    found = shipped_usage().likelihoods(sentences)
-    return {name: _BORROWED_WEIGHT * each for name, each in (found | {style: found[lender]}).items()}
+def _weaker(evidence: Evidence, sentences: Sequence[str]) -> dict[str, Floats]:
+    return {name: _OWN_WORDS_WEIGHT * each for name, each in evidence(sentences).items()}
 
 
 def _rate_likelihoods(styles: Mapping[str, Style], sentences: Sequence[str]) -> dict[str, Floats]:

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,23 +17,38 @@ USAGE_FILE = Path(__file__).with_name("usage.json")
 _WORDS_PER_STYLE = 3000
 #: Each style is mixed with this much of their mean, so that no one word can decide a sentence.
 _POOLED_SHARE = 0.1
+#: A user's own text counts for as much as the nearest shipped style when it has so many tokens.
+_LENT_TOKENS = 10_000
 
 
 class Usage:
     """The file's fields. `words` and `others` give a count for each of the `styles`."""
 
     def __init__(self, styles: Sequence[str], words: Mapping[str, list[int]], others: list[int]) -> None:
-        self._styles = styles
         self._rows = {word: row for row, word in enumerate(words)}
         counts = np.array([*words.values(), others], np.float32)
         shares = counts / counts.sum(axis=0)
-        self._logs = np.log((1 - _POOLED_SHARE) * shares + _POOLED_SHARE * shares.mean(axis=1, keepdims=True))
+        mixed = (1 - _POOLED_SHARE) * shares + _POOLED_SHARE * shares.mean(axis=1, keepdims=True)
+        self._shares = dict(zip(styles, mixed.T, strict=True))
+
+    def with_style(self, style: str, texts: Iterable[str], lender: str) -> "Usage":
+        """With one more style, which is like `lender` as far as its `texts` do not show otherwise."""
+        rows = [row for text in texts for row in self._rows_of(text)]
+        counts = np.bincount(rows, minlength=len(self._rows) + 1) + _LENT_TOKENS * self._shares[lender]
+        usage = copy(self)
+        usage._shares = self._shares | {style: counts / counts.sum()}
+        return usage
 
     def likelihoods(self, sentences: Sequence[str]) -> dict[str, Floats]:
         """For each style, the log-probability of each sentence's words, taken one by one."""
-        rows = ([self._rows.get(token.norm, -1) for token in _tokens(text)] for text in sentences)
-        totals = np.stack([self._logs[each].sum(axis=0) for each in rows], axis=1)
-        return dict(zip(self._styles, totals, strict=True))
+        rows = [self._rows_of(text) for text in sentences]
+        return {
+            style: np.array([np.log(shares[each]).sum() for each in rows], np.float32)
+            for style, shares in self._shares.items()
+        }
+
+    def _rows_of(self, text: str) -> list[int]:
+        return [self._rows.get(token.norm, len(self._rows)) for token in _tokens(text)]
 
 
 @cache

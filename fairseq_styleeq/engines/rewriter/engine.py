@@ -10,13 +10,13 @@ from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.protocol import Adjustment, Attempt, Candidate
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.rewriter.judge import Judge
-from fairseq_styleeq.engines.rewriter.learned import learned_writer
 from fairseq_styleeq.engines.rewriter.narrating import narrated
 from fairseq_styleeq.engines.rewriter.network import Decoded, Network
 from fairseq_styleeq.engines.rewriter.parts import Part, joined, read_parts
 from fairseq_styleeq.engines.rewriter.prompt import SAME_STYLE, Prompt, task_name
-from fairseq_styleeq.engines.rewriter.restyling import Restyling, Writer
+from fairseq_styleeq.engines.rewriter.restyling import Restyling
 from fairseq_styleeq.engines.rewriter.settings import RewriterSettings
+from fairseq_styleeq.engines.rewriter.writer import Writer, learned_writer
 from fairseq_styleeq.text.tokens import words
 
 

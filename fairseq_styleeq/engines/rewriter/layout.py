@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+MODEL_FILE = "model.bin"
 EMBEDDINGS = "encoder.embed_tokens.weight"
 #: fairseq keeps rows for padding ahead of the first position.
 POSITION_OFFSET = 2

@@ -1,15 +1,9 @@
 """The styles that `styleeq learn` has added to a rewriter. docs/formats.md describes their files."""
 
-import warnings
 from dataclasses import dataclass
 
 from fairseq_styleeq.engines.bundle import SHIPPED_FOLDER, Bundle
-from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
-from fairseq_styleeq.engines.rewriter.critic import shipped_critic
-from fairseq_styleeq.engines.rewriter.judge import Judge
-from fairseq_styleeq.engines.rewriter.network import MODEL_FILE, Network
-from fairseq_styleeq.engines.rewriter.restyling import Writer
-from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
+from fairseq_styleeq.engines.rewriter.layout import MODEL_FILE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,17 +43,8 @@ def model_hash(bundle: Bundle) -> str:
     return str(model_bundle(bundle).manifest["files"][MODEL_FILE]["sha256"])
 
 
-def learned_writer(bundle: Bundle, style: str, most_doubt: float) -> Writer:
-    """The model with the style's adapter, and a critic and a lexicon that know the style's own moves."""
-    refit = f"to fit it again from its own pairs, run: styleeq learn {style} --out {bundle.directory}"
-    try:
-        learned = Learned(**bundle.manifest["learned"][style])
-        critic = shipped_critic().approving(**bundle.arrays(signs_file(style)))
-        exchanges = shipped_lexicon().exchanges(style).widened(**bundle.json(exchanges_file(style)))
-        network = Network(model_bundle(bundle), bundle.arrays(adapter_file(style)))
-    except (LookupError, TypeError, ValueError) as error:
-        raise StyleEQError(f"the style {style} does not fit this release's model; {refit}") from error
-    if learned.model != model_hash(bundle):
-        message = f"the style {style} was fitted to another release's model, and may be weaker; {refit}"
-        warnings.warn(message, StyleEQWarning, stacklevel=2)
-    return Writer(network, Judge(style, critic, most_doubt, exchanges), learned.longest)
+def own_sentences(bundle: Bundle, style: str) -> set[str]:
+    """The targets that `style` was fitted on, if it is one that was learned."""
+    if pairs_file(style) not in bundle.files:
+        return set()
+    return {target for _, target in bundle.json(pairs_file(style))["training"]}

@@ -10,10 +10,10 @@ import ctranslate2
 
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.rewriter.adapter import Adapter, add_adapter
+from fairseq_styleeq.engines.rewriter.layout import MODEL_FILE
 from fairseq_styleeq.engines.rewriter.prompt import Prompt
 from fairseq_styleeq.text.byte_pieces import BEGIN, END, PIECES_FILE, UNKNOWN, BytePieces
 
-MODEL_FILE = "model.bin"
 _CONFIG = {
     "bos_token": BEGIN,
     "eos_token": END,

@@ -4,30 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
-from fairseq_styleeq.controls.shape import count_shape
 from fairseq_styleeq.engines.guards import term_pattern
 from fairseq_styleeq.engines.protocol import Attempt, Brief, Candidate
 from fairseq_styleeq.engines.request import Request
-from fairseq_styleeq.engines.rewriter.judge import Judge
 from fairseq_styleeq.engines.rewriter.modernizing import modernized
-from fairseq_styleeq.engines.rewriter.network import Decoded, Network
+from fairseq_styleeq.engines.rewriter.network import Decoded
 from fairseq_styleeq.engines.rewriter.parts import joined, read_parts
-from fairseq_styleeq.engines.rewriter.prompt import LEVELS, PLAIN, SPLIT, Prompt
+from fairseq_styleeq.engines.rewriter.prompt import LEVELS, PLAIN
 from fairseq_styleeq.engines.rewriter.spelling import respelt
-
-
-class Writer(NamedTuple):
-    """What writes one style. A learned one has sentences of more than `longest` words split."""
-
-    network: Network
-    judge: Judge
-    longest: int | None = None
-
-    def prompt(self, level: int, sentence: str) -> Prompt:
-        is_long = self.longest is not None and count_shape(sentence)["words"] > self.longest
-        return Prompt(self.judge.task, level, SPLIT if is_long else {}, sentence)
+from fairseq_styleeq.engines.rewriter.writer import Writer
 
 
 class Restyling:

@@ -21,6 +21,7 @@ class StyleEQConfig(TaskConfig):
     wordings: Optional[str] = option(
         None, "styleeq_slot: files of further interchangeable wordings, between commas"
     )
+    only_styles: bool = option(False, "styleeq_slot: train the styles' own vectors and nothing else")
     eval_bleu: bool = option(
         False, "log the BLEU of reconstruction; on by itself with --best-checkpoint-metric bleu"
     )

@@ -4,8 +4,9 @@ from fairseq_styleeq.engines.protocol import Brief
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.rewriter.judge import Judge
 from fairseq_styleeq.engines.rewriter.network import Decoded
-from fairseq_styleeq.engines.rewriter.restyling import Restyling, Writer
+from fairseq_styleeq.engines.rewriter.restyling import Restyling
 from fairseq_styleeq.engines.rewriter.settings import RewriterSettings
+from fairseq_styleeq.engines.rewriter.writer import Writer
 
 SOURCE = "She put the joke on the table while he slept."
 SOUND = "She placed the joke upon the table whilst he slept."
