@@ -24,6 +24,9 @@ _LIGHT_CONTENT_SHARE = 0.3
 _SMALL_WORDS = frozenset(
     map(term_of, [*LISTED, *"there what when while one such just then thing even".split()])
 )
+#: An edit is asked to add or drop such words, so even a small share of their uses makes them light.
+_JOINTS = _SMALL_WORDS | frozenset(map(term_of, "although because whereas where however therefore".split()))
+_JOINT_SHARE = 0.015
 _FEW_USES = 4  # edits, and the pairs of a user, are far fewer
 _LEAST_COMMON_USES = 2
 #: However often these come and go in the pairs, each can turn a sentence round.
@@ -50,6 +53,7 @@ def learn_lexicon(close: Pairs, loose: Pairs, edits: Pairs, styles: Iterable[str
     both_ways = [_residue(*pair[::step]) for pair in edits for step in (1, -1)]
     edited = _exchanges(both_ways)
     sources, targets = zip(*close, strict=True)
+    edit_texts = [text for pair in edits for text in pair]
     return {
         "styles": " ".join(styles),
         "common": " ".join(sorted(word for word, uses in lower_case.items() if uses >= _LEAST_COMMON_USES)),
@@ -58,7 +62,7 @@ def learn_lexicon(close: Pairs, loose: Pairs, edits: Pairs, styles: Iterable[str
         "exchanges": _stored(exchanges),
         "paraphrases": _stored(paraphrases),
         "edits": _stored(edited),
-        "joints": _light(both_ways, (text for pair in edits for text in pair), edited, least=_FEW_USES),
+        "joints": _light(both_ways, edit_texts, edited, least=_FEW_USES, small=_JOINTS, share=_JOINT_SHARE),
     }
 
 
@@ -88,6 +92,8 @@ def _light(
     exchanges: Mapping[str, set[str]],
     *,
     least: int = _LIGHT_USES,
+    small: frozenset[str] = _SMALL_WORDS,
+    share: float = _LIGHT_SHARE,
 ) -> str:
     """The terms of `texts` that often have no exchange on the other side."""
     seen = Counter(term for text in texts for term in content(Reading(text)))
@@ -97,7 +103,7 @@ def _light(
     light = {
         term
         for term, uses in alone.items()
-        if uses >= max(least, seen[term] * (_LIGHT_SHARE if term in _SMALL_WORDS else _LIGHT_CONTENT_SHARE))
+        if uses >= max(least, seen[term] * (share if term in small else _LIGHT_CONTENT_SHARE))
     }
     return " ".join(sorted(light - _WEIGHTY))
 

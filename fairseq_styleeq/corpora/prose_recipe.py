@@ -13,6 +13,7 @@ from fairseq_styleeq.corpora.bible import Version, verse_pairs
 from fairseq_styleeq.corpora.literary import seeded_hash, split_of_sentence
 from fairseq_styleeq.corpora.rewriting import Pair
 from fairseq_styleeq.engines.rewriter.prompt import (
+    FREE_LEVEL,
     LEVELS,
     PLAIN,
     SAME_STYLE,
@@ -33,6 +34,7 @@ DESCRIPTIONS = {
 #: lost, so as a target it teaches the model to invent; a pair that is far apart teaches it to lose its place.
 SHARES = {
     "listed": 1.0,
+    "listed-back": 0.04,
     "corrected": 1.0,
     "passed": 0.5,
     "other-levels": 0.05,
@@ -46,7 +48,7 @@ SHARES = {
     "edits": 1.0,
     "edits-back": 0.1,
     "books": 0.0,
-    "books-back": 0.01,
+    "books-back": 0.3,
     "verses": 0.0,
     "verses-back": 0.01,
 }
@@ -116,7 +118,7 @@ def _written(folder: Path) -> Iterator[tuple[str, str, Pair]]:
         for source, style in permutations(row, 2):
             yield "modern-across", plain, Pair(style, row[source], row[style])
     for row in _rows(folder, "plain/*.tsv"):
-        yield "plain", row["source"], Pair(PLAIN, row["source"], row[PLAIN])
+        yield "plain", row["source"], Pair(PLAIN, row["source"], row[PLAIN], level=USUAL_LEVEL)
     for row in _rows(folder, "edits/*.tsv"):
         changes = _changes_of(row["edit"])
         yield "edits", row["source"], Pair(SAME_STYLE, row["source"], row["target"], changes)
@@ -133,6 +135,12 @@ def _listed(folder: Path) -> Iterator[tuple[str, str, Pair]]:
     for style in DESCRIPTIONS:
         for row in _rows(folder, f"listed/{style}.tsv"):
             yield "listed", row["source"], Pair(style, row["source"], row["target"], level=USUAL_LEVEL)
+            if style not in (PLAIN, "scifi"):
+                yield (
+                    "listed-back",
+                    row["source"],
+                    Pair(PLAIN, row["target"], row["source"], level=USUAL_LEVEL),
+                )
 
 
 def _corrected(folder: Path) -> Iterator[tuple[str, str, Pair]]:
@@ -150,7 +158,7 @@ def _books(folder: Path) -> Iterator[tuple[str, str, Pair]]:
         original, plain = row["original"], row[PLAIN]
         split = split_of_sentence(seeded_hash(_LITERARY_SEED, [*filter(is_word, words(original))]))
         if split == "train":
-            yield "books-back", plain, Pair(PLAIN, original, plain)
+            yield "books-back", plain, Pair(PLAIN, original, plain, level=FREE_LEVEL)
             if level_of_change(plain, original) < LEVELS[-1]:
                 yield "books", plain, Pair(row["style"], plain, original)
 
@@ -166,4 +174,4 @@ def _verses(bibles: Mapping[str, Version]) -> Iterator[tuple[str, str, Pair]]:
                 and not re.search('Yah|LORD|["“”]', old + modern)
             ):
                 yield "verses", modern, Pair("kjv", modern, old)
-                yield "verses-back", modern, Pair(PLAIN, old, modern)
+                yield "verses-back", modern, Pair(PLAIN, old, modern, level=FREE_LEVEL)

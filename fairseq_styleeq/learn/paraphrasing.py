@@ -19,7 +19,7 @@ from fairseq_styleeq.engines.guards import Guards, Reading
 from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
 from fairseq_styleeq.engines.request import Request
 from fairseq_styleeq.engines.rewriter.network import Network
-from fairseq_styleeq.engines.rewriter.prompt import PLAIN, USUAL_LEVEL, Prompt, typed_plainly
+from fairseq_styleeq.engines.rewriter.prompt import FREE_LEVEL, PLAIN, USUAL_LEVEL, Prompt, typed_plainly
 from fairseq_styleeq.engines.rewriter.spelling import respelt
 from fairseq_styleeq.learn.lessons import Pair
 from fairseq_styleeq.learn.reading import Run
@@ -29,13 +29,17 @@ from fairseq_styleeq.text.sentences import split_sentences
 #: On two cores, so many take about a quarter of the time.
 _DRAFTS_A_MINUTE = 700
 _DRAFTS_A_BATCH = 200
-_USUAL_PERCENTILE = 80
+_USUAL_PERCENTILE, _LONGEST_SHORT = 80, 20
 #: People seldom run sentences together into more words than this.
 _LONGEST_JOINED = 32
 #: Its forms are in no modern text, so there is no use in learning to undo them.
 _UNUSED_STYLE = "kjv"
 _JOINT = re.compile(r"(And|But|So|Or|Yet|For|Because|Though)\b")
 _HARD_STOP = re.compile(r'[?!"] "?[A-Z]|\. "')
+_SEMICOLON = re.compile(r";(?= (?:and|but|for|or|so|yet|though) )")
+_NEEDLESS_COMMA = re.compile(
+    r",(?= (?:that|when|because|if|as|than|to|in|with|by|(?:and|or)(?! (?:I|we|you|he|she|it|they|the) )) )"
+)
 _PRONOUNS = ("I", "We", "He", "She", "They")
 
 
@@ -44,13 +48,14 @@ class _Task(NamedTuple):
     style: str
 
 
-def usual_limit(sentences: Sequence[str]) -> int:
-    """The words that a sentence of this author seldom exceeds."""
-    return round(np.percentile([len(sentence.split()) for sentence in sentences], _USUAL_PERCENTILE))
+def usual_limit(sentences: Sequence[str]) -> int | None:
+    """The words that a sentence of this author seldom exceeds, if the author writes short ones."""
+    limit = round(np.percentile([len(sentence.split()) for sentence in sentences], _USUAL_PERCENTILE))
+    return limit if limit <= _LONGEST_SHORT else None
 
 
 def paraphrases(
-    model: Bundle, training: Sequence[Run], held_out: Sequence[Run], *, longest: int, sitting: Sitting
+    model: Bundle, training: Sequence[Run], held_out: Sequence[Run], *, longest: int | None, sitting: Sitting
 ) -> tuple[list[Pair], list[Pair]]:
     """The pairs of both kinds of runs, as far as the guards pass them."""
     styles = [style for style in model.styles if style != _UNUSED_STYLE]
@@ -69,7 +74,7 @@ def _usable(pairs: Sequence[Pair]) -> list[Pair]:
     return [(source, target) for source, target in dict.fromkeys(pairs) if source]
 
 
-def _tasks(runs: Sequence[Run], styles: Sequence[str], longest: int) -> list[_Task]:
+def _tasks(runs: Sequence[Run], styles: Sequence[str], longest: int | None) -> list[_Task]:
     """Each passage into plain English and one other style, and only then into the rest."""
     passages = dict.fromkeys(passage for run in runs for passage in _passages(run, longest))
     first, later = [], []
@@ -80,27 +85,36 @@ def _tasks(runs: Sequence[Run], styles: Sequence[str], longest: int) -> list[_Ta
     return first + later
 
 
-def _passages(run: Run, longest: int) -> Iterator[str]:
+def _passages(run: Run, longest: int | None) -> Iterator[str]:
     """Each sentence, and each stretch of them that another writer might have made into one."""
     for start, end in combinations(range(len(run) + 1), 2):
         passage = typed_plainly(" ".join(run[start:end]))
-        is_joinable = longest < len(passage.split()) <= _LONGEST_JOINED and not _HARD_STOP.search(passage)
-        if end == start + 1 or is_joinable:
+        is_one_sentence_long = (longest or _LONGEST_JOINED) < len(passage.split()) <= _LONGEST_JOINED
+        if end == start + 1 or (is_one_sentence_long and not _HARD_STOP.search(passage)):
             yield passage
 
 
 def _sources(network: Network, tasks: Sequence[_Task]) -> list[str]:
     """A paraphrase for each. Where the guards refuse it, or it changes nothing, that is empty."""
     sentences = [run_together(task.passage) for task in tasks]
-    prompts = [Prompt(task.style, USUAL_LEVEL, {}, text) for task, text in zip(tasks, sentences, strict=True)]
-    guards = {style: Guards(Request(style=style, mode="rewrite")) for style in {task.style for task in tasks}}
+    prompts = [
+        Prompt(task.style, FREE_LEVEL if task.style == PLAIN else USUAL_LEVEL, {}, text)
+        for task, text in zip(tasks, sentences, strict=True)
+    ]
+    guards = Guards(Request(mode="rewrite"))  # With no style, any word may give way to another.
     sources = []
     for task, sentence, outputs in zip(tasks, sentences, network.decode(prompts), strict=True):
         draft = respelt(outputs[0].text, sentence) if outputs else sentence
-        is_refused = guards[task.style].broken(Reading(sentence), Reading(draft))
+        is_refused = guards.broken(Reading(sentence), Reading(draft))
         source = sentence if is_refused else run_together(draft)
+        source = lightly_punctuated(source) if task.style == PLAIN else source
         sources.append("" if source == task.passage else source)
     return sources
+
+
+def lightly_punctuated(text: str) -> str:
+    """`text` without the marks that most writers of today leave out."""
+    return _NEEDLESS_COMMA.sub("", _SEMICOLON.sub(",", text))
 
 
 def run_together(text: str) -> str:

@@ -54,6 +54,8 @@ class BartModel(TransformerModelBase):
         model: BartModel = super().build_model(_transformer_config(cfg), task)
         model.start(cfg, task)
         keep_embeddings_on_adam(model)
+        for module in (model.encoder.layers[0], model.decoder.layers[0], model.decoder.output_projection):
+            module.register_forward_pre_hook(_contiguous)
         return model
 
     def start(self, cfg: Any, task: Any) -> None:
@@ -76,6 +78,11 @@ class BartModel(TransformerModelBase):
     @classmethod
     def build_encoder(cls, cfg: TransformerConfig, src_dict: Any, embed_tokens: nn.Embedding) -> _Encoder:
         return _Encoder(cfg, src_dict, embed_tokens)
+
+
+def _contiguous(module: nn.Module, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+    """torch multiplies a transposed batch by a frozen matrix row by row, in bfloat16 with a copy for each."""
+    return inputs[0].contiguous(), *inputs[1:]
 
 
 def _transformer_config(cfg: BartConfig) -> TransformerConfig:

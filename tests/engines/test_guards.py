@@ -58,6 +58,7 @@ def broken(source, output, *, vouches=False, edit=None, **options):
         ("question", "Is it late?", "It is late."),
         ("paired marks", '"Go," he said.', "Go, he said."),
         ("paired marks", "It is (mostly) done.", "It is mostly done."),
+        ("paired marks", "As agreed....we go.", "As agreed......we go."),
         ("speaker", '"Go home," she said, "now."', '"Go," she said, "home now."'),
         ("ending", "It was late.", "It was late,"),
         ("ending", "It was in 17--.", "It was in 17."),

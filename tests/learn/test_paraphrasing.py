@@ -1,6 +1,6 @@
 import pytest
 
-from fairseq_styleeq.learn.paraphrasing import run_together
+from fairseq_styleeq.learn.paraphrasing import lightly_punctuated, run_together
 
 
 @pytest.mark.parametrize(
@@ -14,3 +14,9 @@ from fairseq_styleeq.learn.paraphrasing import run_together
 )
 def test_sentences_are_run_together_as_a_writer_might(text, sentence):
     assert run_together(text) == sentence
+
+
+def test_only_marks_of_taste_are_taken_out():
+    heavy = "She knew, that Ada, who had come, sat, and read; but she was tired, and he left; it rained."
+    light = "She knew that Ada, who had come, sat and read, but she was tired, and he left; it rained."
+    assert lightly_punctuated(heavy) == light

@@ -32,6 +32,21 @@ def test_the_model_starts_as_the_pretrained_one(toy):
         assert torch.allclose(ours(source, torch.tensor([5]), written)[0], expected, atol=1e-4)
 
 
+def test_no_frozen_matrix_gets_a_transposed_batch(toy):
+    model, layouts = load_checkpoints([toy.checkpoint()]).model, []
+    for module in (
+        model.decoder.output_projection,
+        model.encoder.layers[0].self_attn,
+        model.decoder.layers[0].fc1,
+    ):
+        module.register_forward_hook(
+            lambda _, args, named, __: layouts.append((args or [named["query"]])[0].is_contiguous()),
+            with_kwargs=True,
+        )
+    model(torch.full((3, 5), 40), torch.full((3,), 5), torch.full((3, 4), 50))
+    assert layouts == [True] * 3
+
+
 def test_generate_writes_each_style(toy):
     output = run_fairseq("generate", toy.data(), task="style_rewriting", path=toy.checkpoint(), cpu=True)
     assert printed(output.stdout) == [pair.target for pair in pairs(range(610, 620))]

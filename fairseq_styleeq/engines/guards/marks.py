@@ -8,6 +8,7 @@ from fairseq_styleeq.engines.guards.terms import GRAMMAR, Reading
 from fairseq_styleeq.text.tokens import STOPS
 
 _PAIRED = frozenset("“”‘`()[]{}«»")
+_ELLIPSIS = re.compile(r"\.{3,}")
 _ENDING = re.compile(r"""((?:--|—)\.|[.!?…]|[,;:]|--|[—–]|)["'”’)\]\s]*$""")
 
 
@@ -16,7 +17,9 @@ def changes_question(source: Reading, output: Reading) -> bool:
 
 
 def changes_pairs(source: Reading, output: Reading) -> bool:
-    return _paired(source) != _paired(output)
+    """Brackets and quotation marks; and ellipses, whose dots the model miscounts."""
+    before, after = (_ELLIPSIS.findall(each.text.replace("…", "...")) for each in (source, output))
+    return _paired(source) != _paired(output) or before != after
 
 
 def _paired(reading: Reading) -> list[str]:

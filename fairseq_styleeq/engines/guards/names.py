@@ -10,7 +10,7 @@ from fairseq_styleeq.text.tokens import CLITICS, OPENERS, STOPS, is_word
 #: A capital may follow these for no other reason. Older prose opens speech with a comma.
 _BEFORE_CAPITALS = OPENERS | STOPS | {":", ";", ",", "--", "”", "’", "`"}
 #: The old words have their capital from the start of a line of verse.
-_NO_NAMES = frozenset("i o oh ok okay thou thee thy thine ye hath hast doth dost unto".split())
+_NO_NAMES = frozenset("i o oh ok okay ay thou thee thy thine ye hath hast doth dost unto".split())
 #: A sentence that opens with one of these and a name does not open with a longer name.
 _OPENING_WORDS = frozenset(
     """a after also although an and are as ask at because before both but by call can could dear did do does

@@ -23,7 +23,7 @@ SPLIT = {"words": -1}
 #: The share of tokens that differ at which each level of change gives way to the next.
 _LEVEL_BOUNDS = (0.15, 0.3, 0.42, 0.55)
 LEVELS = range(len(_LEVEL_BOUNDS) + 1)
-USUAL_LEVEL = 2
+MILD_LEVEL, USUAL_LEVEL, FREE_LEVEL = 1, 2, 3
 
 
 class Prompt(NamedTuple):
