@@ -14,17 +14,20 @@ from fairseq_styleeq.text.tokens import Token, is_word, tokenize
 
 _BE = frozenset("am is are was were be been being 'm 're art wast wert get gets got gotten".split())
 _BETWEEN = frozenset(
-    "not n't never also always all both just now often still then already soon later first once".split()
+    """not n't never also always all both just now often still then already soon later first once ever even
+    seldom sometimes almost""".split()
 )
 _IRREGULAR = frozenset(
     """beaten begun bent bitten blown born borne bought bound bred broken brought built burnt cast caught
-    chosen cut dealt done drawn driven dug eaten fed felt flown flung forbidden forgiven forgotten fought
-    found frozen given grown heard held hidden hit hung hurt kept known laid led left lent let lit lost made
-    meant met overseen overtaken overthrown paid put read rebuilt rewritten ridden run said seen sent set sewn
-    shaken shot shown shut slain sold sought sown spent split spoken spread spun stolen struck stung sung sunk
-    swept sworn taken taught thought thrown told torn understood undertaken upheld upset withdrawn withheld
-    woken won worn woven written""".split()
+    chosen cut dealt done drawn driven dug eaten fed felt flown flung forbidden foreseen forgiven forgotten
+    fought found frozen given grown heard held hidden hit hung hurt kept known laid led left lent let lit lost
+    made meant met outsold overheard overridden overrun overseen overtaken overthrown paid put read rebuilt
+    retaken rewritten ridden run rung said seen sent set sewn shaken shot shown shut slain sold sought sown
+    spent split spoken spread spun stolen struck stung sung sunk swept sworn taken taught thought thrown told
+    torn understood undertaken undone upheld upset withdrawn withheld woken won worn woven written""".split()
 )
+#: With these it is more often an adjective, as in "is too complicated", unless an agent follows.
+_DEGREES = frozenset("at no longer too so more most less well".split())
 #: After "be", these are adjectives unless an agent follows.
 _STATES = frozenset(
     """annoyed ashamed born bored closed concerned confused convinced crowded delighted determined
@@ -66,10 +69,9 @@ def _is_passive(norms: Sequence[str], place: int) -> bool:
     has_agent = "by" in norms[place + 1 : place + 3]
     if norms[place] in _STATES and not has_agent:
         return False
+    between = _BETWEEN | _DEGREES if has_agent else _BETWEEN
     before = [
-        norm
-        for norm in norms[max(0, place - _REACH) : place]
-        if norm not in _BETWEEN and not norm.endswith("ly")
+        norm for norm in norms[max(0, place - _REACH) : place] if norm not in between and norm[-2:] != "ly"
     ]
     if has_agent and before[-1:] == ["'s"]:
         return True

@@ -10,6 +10,8 @@ from fairseq_styleeq.controls.shape import count_shape
         ("It has not been paid.", 1),
         ("Was the old bridge built by them?", 1),
         ("She was surprised by the news.", 1),
+        ("Cheques are no longer accepted by banks, and were at first refused by shops.", 2),
+        ("The plan is too complicated, and is seldom followed.", 1),
         ("She was tired, and the door was red.", 0),
         ("He has written, and it is indeed late.", 0),
         ("There were a hundred.", 0),
