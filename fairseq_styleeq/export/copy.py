@@ -1,7 +1,7 @@
 """``styleeq_copy`` as two ONNX graphs: the encoder, and one step of the decoder.
 
 The arithmetic mirrors `models.copy_network`. What belongs to a style is an input of the graphs and is stored
-beside them, so `styleeq learn` adds a style without changing them.
+beside them.
 """
 
 from collections.abc import Mapping

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.rewriter.adapter import add_adapter
 from fairseq_styleeq.engines.rewriter.layout import MODEL_FILE
-from fairseq_styleeq.engines.rewriter.learned import adapter_file, model_bundle
+from fairseq_styleeq.engines.rewriter.learned import adapter_file, model_bundle, warn_if_stale
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export.writing import write_bundle
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE
@@ -26,6 +26,7 @@ def merged(bundle: Bundle, style: str | None) -> Iterator[Bundle]:
             f"--style takes a learned style of {bundle.directory}: {', '.join(learned) or 'it has none'}"
         )
     style, base = style or learned[0], model_bundle(bundle)
+    warn_if_stale(bundle, style)
     model = io.BytesIO(base.read(MODEL_FILE))
     add_adapter(model, bundle.arrays(adapter_file(style)), base.manifest["sizes"])
     own = {"styles": [bundle.manifest["styles"][bundle.styles.index(style)]], "requests": [], "learned": {}}

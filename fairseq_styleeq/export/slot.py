@@ -84,7 +84,7 @@ def export(loaded: Loaded, *, quantize: bool) -> tuple[dict[str, Any], dict[str,
         "settings": asdict(Settings()),
     }
     files = {
-        **write_graphs(loaded.weights, sizes, ranges, quantize=quantize),
+        **_graphs(loaded.weights, sizes, ranges, quantize=quantize),
         "vocabulary.json": {"words": words, "common": " ".join(sorted(task.vocabulary.common))},
         "wordings.json": task.inventory.to_json(),
         "siblings.npz": tables,
@@ -118,7 +118,7 @@ def _sibling_tables(style: str, shapes: np.ndarray, counts: np.ndarray) -> dict[
     }
 
 
-def write_graphs(
+def _graphs(
     weights: Mapping[str, Any], sizes: Mapping[str, int], ranges: Mapping[str, float], *, quantize: bool
 ) -> dict[str, bytes]:
     """The graphs of a model with this `state_dict`."""

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_styleeq import __version__
-from fairseq_styleeq.corpora.bundles import bundle_folder
 from fairseq_styleeq.corpora.criticism import approved_signs
 from fairseq_styleeq.corpora.exchanges import learn_own_exchanges
 from fairseq_styleeq.corpora.literary import seeded_hash
-from fairseq_styleeq.engines.bundle import MANIFEST, Bundle
+from fairseq_styleeq.engines.bundle import MANIFEST, SHIPPED_FOLDER, Bundle
 from fairseq_styleeq.engines.rewriter import learned
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 from fairseq_styleeq.learn.destination import add_style, check_name, find_host
@@ -54,9 +53,9 @@ class Course:
             raise StyleEQError(f"cannot learn for {minutes:g} minutes; give a number above 0")
         if updates is not None and updates < 1:
             raise StyleEQError(f"cannot train for {updates} updates; give 1 or more")
-        host = find_host(self.name, self._out, self._given)
+        host = find_host(self._out, self._given)
         #: The bundle with the weights.
-        self.model = learned.model_bundle(host) if host else Bundle.open(bundle_folder("prose"))
+        self.model = learned.model_bundle(host) if host else Bundle.open(SHIPPED_FOLDER / "prose")
         check_name(self.name, self.model)
 
     def resumable(self, texts: Sequence[Sequence[str]]) -> AbstractContextManager[Sitting]:
@@ -88,7 +87,7 @@ class Course:
             learned.exchanges_file(self.name): learn_own_exchanges(lessons.training),
             learned.pairs_file(self.name): {"training": lessons.training, "held_out": lessons.held_out},
         }
-        host = find_host(self.name, self._out, self._given)  # Another style may have joined it meanwhile.
+        host = find_host(self._out, self._given)  # Another style may have joined it meanwhile.
         return report_on(add_style(self._out, host, style, asdict(entry), files), self.name, lessons)
 
 
@@ -97,7 +96,10 @@ def learn_again(name: str, out: PathLike, **options: Any) -> Report:
     course = Course(name, out, **options)
     held = Bundle.open(out) if Path(out, MANIFEST).exists() else None
     if not held or learned.pairs_file(course.name) not in held.files:
-        raise StyleEQError("give either files of text in the style, or --pairs FILE")
+        raise StyleEQError(
+            f"{out} has no learned style {course.name} to fit again; "
+            "give either files of text in the style, or --pairs FILE"
+        )
     longest = held.manifest["learned"][course.name]["longest"]
     lessons = Lessons(**held.json(learned.pairs_file(course.name)), longest=longest)
     with course.resumable(lessons.training) as sitting:

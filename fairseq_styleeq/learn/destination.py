@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_styleeq.engines.bundle import MANIFEST, Bundle
+from fairseq_styleeq.engines.catalogue import Catalogue
 from fairseq_styleeq.engines.rewriter.engine import RewriterEngine
+from fairseq_styleeq.engines.rewriter.learned import model_hash, trained_styles
 from fairseq_styleeq.engines.rewriter.prompt import SAME_STYLE
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export.writing import check_destination, write_bundle
@@ -21,29 +23,32 @@ def check_name(name: str, model: Bundle) -> None:
         raise StyleEQError(
             f"{name!r} cannot name a style; use at most 40 letters, digits, - and _, and start with a letter"
         )
-    if name in model.styles and name not in model.manifest.get("learned", {}):
-        raise StyleEQError(f"the model already has a style {name}; choose another name")
+    if name in (*trained_styles(model), *Catalogue().styles):
+        raise StyleEQError(f"there is already a style {name}; choose another name")
 
 
-def find_host(name: str, out: Path, model: Path | None) -> Bundle | None:
-    """The bundle in `out` if it has other styles than `name`, and else `model`. None is a new bundle."""
+def find_host(out: Path, model: Path | None) -> Bundle | None:
+    """The bundle in `out` if there is one, and else `model`. None is a new bundle."""
     check_destination(out)
-    host = Bundle.open(model) if model else None
-    if (out / MANIFEST).exists():
-        held = Bundle.open(out)
-        if held.manifest["architecture"] == ARCHITECTURE or [*held.manifest.get("learned", {})] != [name]:
-            if host and not all(style in held.manifest["styles"] for style in host.manifest["styles"]):
-                raise StyleEQError(
-                    f"{out} holds a bundle that was not made from {model}; "
-                    "leave out --model to add to it, or give --out a new folder"
-                )
-            host = held
-    if host and host.manifest["architecture"] != ARCHITECTURE:
+    given = Bundle.open(model) if model else None
+    held = Bundle.open(out) if (out / MANIFEST).exists() else None
+    for bundle in filter(None, (given, held)):
+        if bundle.manifest["architecture"] != ARCHITECTURE:
+            raise StyleEQError(
+                f"{bundle.directory} is not a bundle of the rewriter, and only that can learn a style; "
+                "leave out --model, and give --out a new folder"
+            )
+    if given and held and not _is_made_from(held, given):
         raise StyleEQError(
-            f"{host.directory} is not a bundle of the rewriter, and only that can learn a style; "
-            "leave out --model, and give --out a new folder"
+            f"{out} holds a bundle that was not made from {model}; "
+            "leave out --model to add to it, or give --out a new folder"
         )
-    return host
+    return held or given
+
+
+def _is_made_from(held: Bundle, given: Bundle) -> bool:
+    has_styles = all(style in held.manifest["styles"] for style in given.manifest["styles"])
+    return has_styles and model_hash(held) == model_hash(given)
 
 
 def add_style(

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.rewriter.adapter import Adapter
 from fairseq_styleeq.errors import StyleEQError
 from fairseq_styleeq.export.checkpoints import read_checkpoint
-from fairseq_styleeq.learn.sitting import Sitting
+from fairseq_styleeq.learn.sitting import Sitting, TrainerKilled
 from fairseq_styleeq.text.byte_pieces import PIECES_FILE, BytePieces
 
 _OPTIONS = {
@@ -58,8 +59,11 @@ def fit_adapter(
     limits = {"max_epoch": _MOST_EPOCHS, "stop_time_hours": seconds / 3600}
     options = _OPTIONS | model.manifest["sizes"] | ({"max_update": updates} if updates else limits)
     options |= {"start_from": model.directory.resolve(), "save_dir": sitting.folder, "seed": seed}
-    for log in _train(data / "bin", options):
-        spent = float(log["wall"])  # in all attempts
+    logs = _train(data / "bin", options)
+    next(logs, None)  # The first update's time is mostly that of starting.
+    start = time.monotonic()
+    for count, log in enumerate(logs, start=1):
+        spent = (time.monotonic() - start) / count * int(log["num_updates"])  # in all attempts
         by_limits = max(log["update"] / _MOST_EPOCHS, spent / seconds)
         done = min(int(log["num_updates"]) / updates if updates else by_limits, 1)
         sitting.tell("Training", done, spent * (1 - done) / done)
@@ -84,5 +88,9 @@ def _train(data: Path, options: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
             status = trainer.wait()
         finally:
             trainer.kill()
+    if status < 0:
+        raise TrainerKilled(
+            "training was killed, perhaps for want of memory; the same command goes on from there"
+        )
     if status:
         raise StyleEQError(f"fairseq-train failed ({line.strip()}); check the installation of fairseq")

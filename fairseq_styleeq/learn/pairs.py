@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from fairseq_styleeq.corpora.pair_table import read_pairs
@@ -15,6 +16,8 @@ from fairseq_styleeq.text.byte_pieces import PIECES_FILE, BytePieces
 
 FEWEST_PAIRS = 10
 ADVISED_PAIRS = 200
+#: A bundle keeps its pairs, and is to stay small.
+MOST_PAIRS = 10_000
 
 
 def learn_pairs(name: str, path: PathLike, out: PathLike, **options: Any) -> Report:
@@ -27,6 +30,11 @@ def learn_pairs(name: str, path: PathLike, out: PathLike, **options: Any) -> Rep
 
 
 def _usable(pairs: list[Pair], course: Course, path: PathLike) -> list[Pair]:
+    if len(pairs) > MOST_PAIRS:
+        warnings.warn(
+            f"{path} has {len(pairs):,} pairs; a sample of {MOST_PAIRS:,} is used", StyleEQWarning, 3
+        )
+        pairs = Random(course.seed).sample(pairs, MOST_PAIRS)
     pieces = BytePieces(**course.model.json(PIECES_FILE))
     positions = course.model.manifest["sizes"]["positions"]
     usable = [

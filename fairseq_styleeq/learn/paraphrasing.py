@@ -6,8 +6,8 @@ which is all that there is to learn from one who writes plainly.
 
 import random
 import re
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Container, Iterator, Sequence
+from functools import partial, reduce
 from itertools import combinations
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from fairseq_styleeq.engines.bundle import Bundle
 from fairseq_styleeq.engines.guards import Guards, Reading
 from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
 from fairseq_styleeq.engines.request import Request
+from fairseq_styleeq.engines.rewriter.learned import trained_styles
 from fairseq_styleeq.engines.rewriter.network import Network
 from fairseq_styleeq.engines.rewriter.prompt import FREE_LEVEL, PLAIN, USUAL_LEVEL, Prompt, typed_plainly
 from fairseq_styleeq.engines.rewriter.spelling import respelt
@@ -40,7 +41,8 @@ _SEMICOLON = re.compile(r";(?= (?:and|but|for|or|so|yet|though) )")
 _NEEDLESS_COMMA = re.compile(
     r",(?= (?:that|when|because|if|as|than|to|in|with|by|(?:and|or)(?! (?:I|we|you|he|she|it|they|the) )) )"
 )
-_PRONOUNS = ("I", "We", "He", "She", "They")
+_SUBJECT = re.compile(r"\b(?:I|we|he|she|they)\b", re.IGNORECASE)
+_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+")
 
 
 class _Task(NamedTuple):
@@ -58,16 +60,18 @@ def paraphrases(
     model: Bundle, training: Sequence[Run], held_out: Sequence[Run], *, longest: int | None, sitting: Sitting
 ) -> tuple[list[Pair], list[Pair]]:
     """The pairs of both kinds of runs, as far as the guards pass them."""
-    styles = [style for style in model.styles if style != _UNUSED_STYLE]
+    styles = [style for style in trained_styles(model) if style != _UNUSED_STYLE]
     trials = _tasks(held_out, styles, longest)[:_DRAFTS_A_BATCH]
     tasks = trials + _tasks(training, styles, longest)[: round(_DRAFTS_A_MINUTE * sitting.minutes)]
+    names = {name for run in (*training, *held_out) for sentence in run for name in _NAME.findall(sentence)}
     network, sources = Network(model), sitting.recall()
     for batch in batched(tasks[len(sources) :], _DRAFTS_A_BATCH):
         sitting.tell("Paraphrasing", len(sources) / len(tasks))
-        sources += _sources(network, batch)
+        sources += _sources(network, batch, names)
         sitting.remember(sources)
     pairs = [(source, task.passage) for source, task in zip(sources, tasks, strict=True)]
-    return _usable(pairs[len(trials) :]), _usable(pairs[: len(trials)])
+    one_of_each = {pair[1]: pair for pair in reversed(_usable(pairs[: len(trials)]))}
+    return _usable(pairs[len(trials) :]), [*one_of_each.values()][::-1]
 
 
 def _usable(pairs: Sequence[Pair]) -> list[Pair]:
@@ -94,9 +98,9 @@ def _passages(run: Run, longest: int | None) -> Iterator[str]:
             yield passage
 
 
-def _sources(network: Network, tasks: Sequence[_Task]) -> list[str]:
+def _sources(network: Network, tasks: Sequence[_Task], names: Container[str]) -> list[str]:
     """A paraphrase for each. Where the guards refuse it, or it changes nothing, that is empty."""
-    sentences = [run_together(task.passage) for task in tasks]
+    sentences = [run_together(task.passage, names) for task in tasks]
     prompts = [
         Prompt(task.style, FREE_LEVEL if task.style == PLAIN else USUAL_LEVEL, {}, text)
         for task, text in zip(tasks, sentences, strict=True)
@@ -106,7 +110,7 @@ def _sources(network: Network, tasks: Sequence[_Task]) -> list[str]:
     for task, sentence, outputs in zip(tasks, sentences, network.decode(prompts), strict=True):
         draft = respelt(outputs[0].text, sentence) if outputs else sentence
         is_refused = guards.broken(Reading(sentence), Reading(draft))
-        source = sentence if is_refused else run_together(draft)
+        source = sentence if is_refused else run_together(draft, names)
         source = lightly_punctuated(source) if task.style == PLAIN else source
         sources.append("" if source == task.passage else source)
     return sources
@@ -117,19 +121,20 @@ def lightly_punctuated(text: str) -> str:
     return _NEEDLESS_COMMA.sub("", _SEMICOLON.sub(",", text))
 
 
-def run_together(text: str) -> str:
-    """`text` as one sentence, since that is what the model will be given."""
-    return reduce(_joined, (text[start:end] for start, end in split_sentences(text) or [(0, 0)]))
+def run_together(text: str, names: Container[str]) -> str:
+    """`text` as one sentence, since that is what the model will be given. `names` keep their capitals."""
+    sentences = (text[start:end] for start, end in split_sentences(text) or [(0, 0)])
+    return reduce(partial(_joined, names=names), sentences)
 
 
-def _joined(first: str, second: str) -> str:
+def _joined(first: str, second: str, names: Container[str]) -> str:
     if not first.endswith(".") or not second[0].isalpha():
         return f"{first} {second}"
     subject, _, rest = second.partition(" ")
-    if subject in _PRONOUNS and first.lstrip('"').startswith(f"{subject} "):
+    if _SUBJECT.findall(first) == [subject] and first.lstrip('"').startswith(f"{subject} "):
         return f"{first[:-1]} and {rest}"
-    opening = re.split(r"\W", second)[0].lower()
-    if opening in shipped_lexicon().common and opening != "i":
+    opening = re.split(r"\W", second)[0]
+    if opening.lower() in shipped_lexicon().common and opening != "I" and opening not in names:
         second, joint = second[0].lower() + second[1:], ", " if _JOINT.match(second) else ", and "
     else:
         joint = ", and "

@@ -7,7 +7,7 @@ import sacrebleu
 
 from fairseq_styleeq.api import Rewriter
 from fairseq_styleeq.engines.bundle import Bundle
-from fairseq_styleeq.engines.rewriter.learned import model_bundle
+from fairseq_styleeq.engines.rewriter.learned import trained_styles
 from fairseq_styleeq.learn.lessons import Lessons
 
 _MOST_TRIED = 80
@@ -37,7 +37,7 @@ class Report:
         if self.rivals[rival] > max(self.output_bleu, self.source_bleu):
             return f"The style {rival} comes nearer than {self.name}: use that, or give more text or time."
         if self.output_bleu < self.source_bleu + _LEAST_GAIN:
-            return "It did not work: the outputs are no nearer than their sources. Give more text or time."
+            return "It did not work: the outputs are little or no nearer than their sources. Give more text."
         return "It worked: the outputs are nearer than their sources, and than any other style's."
 
     def __str__(self) -> str:
@@ -57,7 +57,7 @@ def report_on(bundle: Bundle, name: str, lessons: Lessons) -> Report:
     rewriter, bleu = Rewriter(bundle.directory), sacrebleu.BLEU(force=True, references=[targets])
     outputs = {
         style: [each.output for each in rewriter.rewrite(sources, to=style, mode="rewrite")]
-        for style in dict.fromkeys([name, *model_bundle(bundle).styles])
+        for style in (name, *trained_styles(bundle))
     }
     scores = {style: bleu.corpus_score(texts, None).score for style, texts in outputs.items()}
     return Report(

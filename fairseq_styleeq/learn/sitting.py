@@ -16,6 +16,10 @@ Progress = Callable[[str, float, float], None]
 _STATE_FILE = "state.json"
 
 
+class TrainerKilled(StyleEQError):
+    """The one error after which another attempt can go on."""
+
+
 class Sitting:
     """The clock starts where the last attempt with the same `key` was stopped."""
 
@@ -54,7 +58,8 @@ def sitting_in(folder: Path, key: str, minutes: float, progress: Progress | None
     try:
         with exiting_on_signals():
             yield sitting
-    except StyleEQError:
-        shutil.rmtree(folder)
+    except StyleEQError as error:
+        if not isinstance(error, TrainerKilled):
+            shutil.rmtree(folder)
         raise
     shutil.rmtree(folder)

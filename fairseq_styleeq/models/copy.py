@@ -39,7 +39,7 @@ class CopyConfig(FairseqDataclass):
     dropout: float = option(0.0, "dropout on the embeddings")
     counts_share: float = option(0.2, "share of training pairs that show some of the target's counts")
     source_versions: int = option(0, "classes of the guess at the source's style; 0 is one for each style")
-    learned_styles: str = option("", "the styles that `styleeq learn` gave such a layer, between commas")
+    learned_styles: str = option("", "the styles that have a layer of their own, between commas")
     learned_dim: int = option(128, "the size of those layers")
     start_from: str = option("", "start from the weights of this bundle")
 

@@ -89,6 +89,7 @@ def test_a_style_of_another_model_still_writes_and_can_be_fitted_again(learned, 
     assert Bundle.open(folder).read("mixed.adapter.npz") == learned[1].read("mixed.adapter.npz")
 
 
+@pytest.mark.filterwarnings("ignore:(?si).*hydra")  # pytest undoes the filters of the patch
 def test_its_checkpoint_writes_the_style(learned, tmp_path):
     unpack_bundle(learned[1].directory, tmp_path / "out", style="mixed")
     exported = export_checkpoints([tmp_path / "out" / "checkpoint.pt"], tmp_path / "again")
@@ -119,6 +120,18 @@ def test_a_killed_run_leaves_no_process_and_goes_on_where_it_was(base, tmp_path)
     assert not list(tmp_path.glob(".*"))
 
 
+def test_a_killed_trainer_loses_no_work(base, tmp_path):
+    def kill_trainer(*_):
+        for child in psutil.Process().children():
+            if child.status() != psutil.STATUS_ZOMBIE and "fairseq_styleeq.learn.trainer" in child.cmdline():
+                child.kill()
+
+    pairs = write_pairs(tmp_path / "pairs.tsv")
+    with pytest.raises(StyleEQError, match="the same command goes on"):
+        learn_pairs("mixed", pairs, tmp_path / "out", model=base, updates=10_000, progress=kill_trainer)
+    assert any(tmp_path.glob(".*/state.json"))
+
+
 @pytest.mark.filterwarnings("error::fairseq_styleeq.errors.StyleEQWarning")
 def test_pairs_that_do_not_fit_are_counted(base, tmp_path):
     pairs = write_pairs(tmp_path / "pairs.tsv")
@@ -127,10 +140,17 @@ def test_pairs_that_do_not_fit_are_counted(base, tmp_path):
         learn_pairs("Mixed", pairs, tmp_path / "out", model=base)
 
 
+def test_a_large_table_is_sampled(base, tmp_path, monkeypatch):
+    monkeypatch.setattr("fairseq_styleeq.learn.pairs.MOST_PAIRS", 50)
+    pairs = write_pairs(tmp_path / "pairs.tsv")
+    with pytest.warns(StyleEQWarning, match="a sample of 50"):
+        assert learn_pairs("mixed", pairs, tmp_path / "out", model=base, updates=1).trained == 45
+
+
 @pytest.mark.parametrize(
     ("name", "size", "options", "message"),
     [
-        ("old", 50, [], "already has"),
+        ("old", 50, [], "already a style"),
         ("a b", 50, [], "cannot name"),
         ("few", 3, [], "at least"),
         ("new", 50, ["--minutes", "nan"], "above 0"),

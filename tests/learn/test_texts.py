@@ -51,7 +51,12 @@ def test_the_style_finds_the_sentence_that_is_not_its_own(learned):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("gothic", "already has a style"), ("my style", "cannot name"), ("tiny", "1 usable sentences")],
+    [
+        ("gothic", "already a style"),
+        ("web", "already a style"),
+        ("my style", "cannot name"),
+        ("tiny", "1 usable sentences"),
+    ],
 )
 def test_refusals(tmp_path, capsys, name, message):
     (tmp_path / "note.txt").write_text(PROBE)

@@ -1,9 +1,11 @@
 """The styles that `styleeq learn` has added to a rewriter. docs/formats.md describes their files."""
 
+import warnings
 from dataclasses import dataclass
 
 from fairseq_styleeq.engines.bundle import SHIPPED_FOLDER, Bundle
 from fairseq_styleeq.engines.rewriter.layout import MODEL_FILE
+from fairseq_styleeq.errors import StyleEQWarning
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,22 @@ def model_bundle(bundle: Bundle) -> Bundle:
 
 def model_hash(bundle: Bundle) -> str:
     return str(model_bundle(bundle).manifest["files"][MODEL_FILE]["sha256"])
+
+
+def trained_styles(bundle: Bundle) -> list[str]:
+    """Those that the weights themselves write."""
+    model = model_bundle(bundle)
+    return [style for style in model.styles if style not in model.manifest.get("learned", {})]
+
+
+def refitting(bundle: Bundle, style: str) -> str:
+    return f"to fit it again from its own pairs, run: styleeq learn {style} --out {bundle.directory}"
+
+
+def warn_if_stale(bundle: Bundle, style: str) -> None:
+    if bundle.manifest["learned"][style]["model"] != model_hash(bundle):
+        message = f"the style {style} was fitted to another release's model, and may be weaker"
+        warnings.warn(f"{message}; {refitting(bundle, style)}", StyleEQWarning, stacklevel=3)
 
 
 def own_sentences(bundle: Bundle, style: str) -> set[str]:

@@ -1,6 +1,5 @@
 """What writes one style: a network, and the judge of its drafts."""
 
-import warnings
 from typing import NamedTuple
 
 from fairseq_styleeq.controls.shape import count_shape
@@ -11,7 +10,7 @@ from fairseq_styleeq.engines.rewriter.critic import shipped_critic
 from fairseq_styleeq.engines.rewriter.judge import Judge
 from fairseq_styleeq.engines.rewriter.network import Network
 from fairseq_styleeq.engines.rewriter.prompt import SPLIT, Prompt
-from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
+from fairseq_styleeq.errors import StyleEQError
 
 
 class Writer(NamedTuple):
@@ -28,15 +27,13 @@ class Writer(NamedTuple):
 
 def learned_writer(bundle: Bundle, style: str, most_doubt: float) -> Writer:
     """The model with the style's adapter, and a critic and a lexicon that know the style's own moves."""
-    refit = f"to fit it again from its own pairs, run: styleeq learn {style} --out {bundle.directory}"
     try:
         entry = learned.Learned(**bundle.manifest["learned"][style])
         critic = shipped_critic().approving(**bundle.arrays(learned.signs_file(style)))
         exchanges = shipped_lexicon().exchanges(style).widened(**bundle.json(learned.exchanges_file(style)))
         network = Network(learned.model_bundle(bundle), bundle.arrays(learned.adapter_file(style)))
     except (LookupError, TypeError, ValueError) as error:
+        refit = learned.refitting(bundle, style)
         raise StyleEQError(f"the style {style} does not fit this release's model; {refit}") from error
-    if entry.model != learned.model_hash(bundle):
-        message = f"the style {style} was fitted to another release's model, and may be weaker; {refit}"
-        warnings.warn(message, StyleEQWarning, stacklevel=2)
+    learned.warn_if_stale(bundle, style)
     return Writer(network, Judge(style, critic, most_doubt, exchanges), entry.longest)
