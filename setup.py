@@ -57,6 +57,7 @@ EXTRAS = {
         "httpx2",
         "hypothesis",
         "import-linter>=2.18",
+        "marionette-driver",
         "mypy>=2.5,<2.6",
         "playwright",
         "python-docx",
