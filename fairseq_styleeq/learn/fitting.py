@@ -1,6 +1,7 @@
 """Fits an adapter with fairseq-train, which goes on from its last checkpoint if it has one."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -80,7 +81,11 @@ def _train(data: Path, options: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     ]
     command = [sys.executable, "-m", f"{__package__}.trainer", str(data.resolve()), *flags]
     pipe, line = subprocess.PIPE, ""
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True) as trainer:
+    # Threads that spin while they wait make training several times slower on a busy machine.
+    environment = {"OMP_WAIT_POLICY": "PASSIVE", **os.environ}
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True, env=environment
+    ) as trainer:
         try:
             for line in trainer.stdout or ():
                 if update := _UPDATE.search(line):
