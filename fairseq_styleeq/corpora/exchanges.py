@@ -25,7 +25,9 @@ _SMALL_WORDS = frozenset(
     map(term_of, [*LISTED, *"there what when while one such just then thing even".split()])
 )
 #: An edit is asked to add or drop such words, so even a small share of their uses makes them light.
-_JOINTS = _SMALL_WORDS | frozenset(map(term_of, "although because whereas where however therefore".split()))
+_JOINTS = _SMALL_WORDS | frozenset(
+    map(term_of, "although because whereas where however therefore well".split())
+)
 _JOINT_SHARE = 0.015
 _FEW_USES = 4  # edits, and the pairs of a user, are far fewer
 _LEAST_COMMON_USES = 2

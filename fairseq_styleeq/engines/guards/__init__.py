@@ -67,7 +67,10 @@ class Guards:
             if "pronouns" in request.keep:
                 self._guards["kept pronouns"] = _changes_pronouns
         if edit:
-            self._guards |= _OF_EDITS.get(edit, {}) | {"passive": edits.loses_agent}
+            self._guards |= _OF_EDITS.get(edit, {}) | {
+                "passive": edits.loses_agent,
+                "contrast": edits.invents_contrast,
+            }
         if edit and edit != "narrator" and not vouches:
             self._guards["fragment"] = edits.leaves_fragment
         if edit == "punctuation" and not vouches:

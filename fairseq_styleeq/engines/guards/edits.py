@@ -18,9 +18,15 @@ _OPENERS = _JOINTS | frozenset(
 )
 _SUBJECTS = frozenset("i we you he she it they there".split())
 _BEFORE_NOUNS = frozenset(
-    "a an the this that these those my your his her its our their some all both each many most no one".split()
+    """a an the this that these those my your his her its our their some all both each many most no one any
+    every such another other several none""".split()
 )
 _LINKS = frozenset("and but or so yet then now still however instead meanwhile later".split())
+_AFTER_JOINT = re.compile(r"(?:;|, (?:and yet|but|so|yet)) (\w+)")
+_CONTRASTS = frozenset("but although though yet however whereas".split())
+_HINTS_OF_CONTRAST = _CONTRASTS | frozenset(
+    "despite spite while still instead rather only except even".split()
+)
 _PLURAL = re.compile("^[a-z]{2,}[^isu]s$")
 
 
@@ -39,13 +45,15 @@ def shortens_by_cutting(source: Reading, output: Reading) -> bool:
 
 
 def leaves_fragment(source: Reading, output: Reading) -> bool:
-    """Whether a sentence is cut between a pair of dashes, or before words that do not open with a subject."""
+    """Whether a sentence is cut within a question or a pair of dashes, or where no clause can start."""
     if not (new := _sentence_openings(output) - _sentence_openings(source)):
         return False
+    if "?" in source.norms:
+        return True
     dashes, left = (sum(norm in ("--", "-") for norm in each.norms) for each in (source, output))
     # After a colon, a name more often opens a list than a clause.
     names = {word.norm for word in source.words[1:] if word.text[0].isupper()}
-    clauses = {second for first, second in pairwise(source.norms) if first == ";"}
+    clauses = set(_AFTER_JOINT.findall(" ".join(source.norms)))
     subjects = _SUBJECTS | _BEFORE_NOUNS | clauses | (set() if ":" in source.norms else names)
     splits_dashes = dashes > 1 and left == dashes - 1
     return splits_dashes or not all(word in subjects or _PLURAL.search(word) for word in new)
@@ -61,6 +69,11 @@ def invents_cause(source: Reading, output: Reading) -> bool:
     """Whether "and" has become "and so", which makes one thing follow from another."""
     before, after = ([*pairwise(each.norms)].count(("and", "so")) for each in (source, output))
     return after > before and output.norms.count("and") <= source.norms.count("and")
+
+
+def invents_contrast(source: Reading, output: Reading) -> bool:
+    """Whether two things that the source only joins are now set against each other."""
+    return not _CONTRASTS.isdisjoint(output.norms) and _HINTS_OF_CONTRAST.isdisjoint(source.norms)
 
 
 def loses_agent(source: Reading, output: Reading) -> bool:

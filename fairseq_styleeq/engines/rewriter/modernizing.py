@@ -1,4 +1,4 @@
-"""Old pronouns and verb endings. They follow rules, so they are not left to the model's chance.
+"""Old pronouns, verb endings, orders and questions. They follow rules, so they are not left to chance.
 
 >>> modernized("Ere thou camest, he knoweth thine errand, and it is thine.")
 'Before you came, he knows your errand, and it is yours.'
@@ -7,9 +7,10 @@
 import re
 from collections.abc import Sequence
 
+from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
 from fairseq_styleeq.engines.guards.terms import term_of
-from fairseq_styleeq.engines.rewriter.narrating import agreeing_form
+from fairseq_styleeq.engines.rewriter.narrating import agreeing_form, has_unchanging_verb
 from fairseq_styleeq.text.passages import Edit, apply_edits
 from fairseq_styleeq.text.tokens import is_word, tokenize, words
 
@@ -18,17 +19,36 @@ _TODAY = dict(
     for pair in """thou:you thee:you ye:you thy:your thyself:yourself hath:has hast:have hadst:had doth:does
     dost:do didst:did shalt:shall wast:were wert:were canst:can couldst:could wouldst:would shouldst:should
     mayst:may mightst:might saith:says saidst:said spake:spoke ere:before unto:to oft:often nought:nothing
-    naught:nothing o'er:over ne'er:never e'er:ever e'en:even 'tis:it's whilst:while""".split()
+    naught:nothing o'er:over ne'er:never e'er:ever e'en:even 'tis:it's whilst:while doest:do be'st:are
+    thou'rt:you're thou'lt:you'll thou'dst:you'd sware:swore shew:show shewed:showed whatsoever:whatever
+    whosoever:whoever whoso:whoever whithersoever:wherever thither:there hither:here whither:where""".split()
 )
 #: These are today's words too, so they change only where "thou" is their subject.
 _AFTER_THOU = {"art": "are", "wilt": "will"}
 _NO_VERBS = frozenset("teeth forest honest modest earnest interest harvest tempest priest request".split())
 _DETERMINERS = frozenset("the my thy your his her our their of".split())
 _REACH_OF_THOU = 3
+_ORDERS = "be|go|come|hear|see|take|give|tell|speak|say|keep|let|make|put|stand|seek|bring|arise|look|sit"
+_FINITE = r"art|wilt|shalt|wert|\w+st|are|were|have|shall|will"
+_CLAUSE_START = r"(?:^|(?<=[,;:.?!] )|(?<=[,;:] and )|(?<=[\"“‘]))"
+_IN_A_QUESTION = r"[^.!;:]*\?"
+#: Old syntax that would be no English with today's pronouns in it.
+_RECAST = {
+    rf"(?i){_CLAUSE_START}({_ORDERS}) (?:thou|ye)\b(?! (?:{_FINITE})\b|{_IN_A_QUESTION})": r"\1",
+    rf"(?i){_CLAUSE_START}(get|turn|haste|hie|rest) thee\b": r"\1 thyself",
+    r"(?<= )i['’](?= the | faith)": "in",
+    r"(?<= )o['’](?= the )": "of",
+}
+_ASKED = re.compile(
+    rf"\b(?:(\w+est) thou|(?i:(?<=why |how )|(?<=what |whom ))(\w+) ye)\b(?={_IN_A_QUESTION})"
+)
 
 
 def modernized(text: str, source: str = "") -> str:
     """`text` may be a rewrite of `source` that has put "you" for "thou", and left the verb as it was."""
+    for old, new in _RECAST.items():
+        text = re.sub(old, new, text)
+    text = _ASKED.sub(_with_do, text)
     tokens = tokenize(text)
     norms = [token.norm for token in tokens]
     subjects = {"thou", "you"} if "thou" in words(source) else {"thou"}
@@ -38,6 +58,15 @@ def modernized(text: str, source: str = "") -> str:
         if (word := _today(norms, place, subjects))
     ]
     return apply_edits(text, edits)
+
+
+def _with_do(asked: re.Match[str]) -> str:
+    """Turns "knowest thou" into "do you know". A helper verb, or one in the past, stays in front."""
+    old = asked[1] or asked[2]
+    verb = _TODAY.get(old.lower()) or (_verb(old.lower()) if asked[1] else old)
+    if not verb or has_unchanging_verb([verb]) or (verb in LISTED and old.lower() != "doest"):
+        return asked[0]
+    return f"{'Do' if old[0].isupper() else 'do'} you {verb}"
 
 
 def _today(norms: Sequence[str], place: int, subjects: set[str]) -> str | None:

@@ -106,17 +106,21 @@ def _settle_verb(norms: Sequence[str], subject: int, narrator: str, new: dict[in
     if helper >= 0 and "?" in norms and (norms[helper] in _UNCHANGING or norms[helper] in _SINGULAR_FORMS):
         new.pop(verb, None)  # in a question, the helper verb agrees
         verb = helper
-    elif norms[subject - 1] == "and" and subject <= _LONGEST_COMPANION + 1 and not _has_verb(norms[:subject]):
+    elif (
+        norms[subject - 1] == "and"
+        and subject <= _LONGEST_COMPANION + 1
+        and not has_unchanging_verb(norms[:subject])
+    ):
         new.pop(verb, None)  # "Tom and I know" is plural already
         return True
     if norms[verb] in (_PLURAL_FORMS if narrator == "they" else _SINGULAR_FORMS):
         new[verb] = _inflected(norms[verb], narrator)
     if narrator == "they":
         return is_word(norms[verb]) or _PLURAL_FORMS.keys().isdisjoint(norms)
-    return verb in new or _has_verb([norms[verb]])
+    return verb in new or has_unchanging_verb([norms[verb]])
 
 
-def _has_verb(norms: Sequence[str]) -> bool:
+def has_unchanging_verb(norms: Sequence[str]) -> bool:
     """Whether one of `norms` is plainly a verb that is the same in every person."""
     return any(norm in _UNCHANGING or (norm.endswith("ed") and not norm.endswith("eed")) for norm in norms)
 

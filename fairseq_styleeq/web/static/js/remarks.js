@@ -29,6 +29,7 @@ const HARMS = {
   passive: "lost who does it",
   comma: "put a comma in doubt",
   cause: "made one thing the cause of another",
+  contrast: "set one thing against another",
   fragment: "left a fragment",
   doubt: "been a guess",
   markup: "disturbed its formatting",
