@@ -106,13 +106,15 @@ def main() -> None:
     )
     parser.add_argument("--words", type=int, help="learn from only so many words of each book")
     parser.add_argument("--nli-model", help="also judge whether the meaning is kept")
+    parser.add_argument("--bfloat16", action="store_true", help="run that faster, on a CPU that has it")
     args = parser.parse_args()
 
     args.work.mkdir(parents=True, exist_ok=True)
     styles = sorted(folder for folder in args.books.iterdir() if folder.is_dir())
     classes = {style.name: random.Random(1).sample(files_in(style), _BOOKS_A_STYLE) for style in styles}
     classes |= {name: [Path(other)] for name, _, other in args.author}
-    judges = Judges(make_classifier(classes, args.work), Cache(args.work), nli_model=args.nli_model or "")
+    classifier = make_classifier(classes, args.work)
+    judges = Judges(classifier, Cache(args.work), nli_model=args.nli_model or "", bfloat16=args.bfloat16)
     sources = args.sentences.read_text("utf-8").splitlines()
     for name, learned, _ in args.author:
         out, start = args.work / f"{name}-{args.words or 'book'}", time.perf_counter()

@@ -35,22 +35,22 @@ DESCRIPTIONS = {
 SHARES = {
     "listed": 1.0,
     "listed-back": 0.04,
-    "corrected": 1.0,
+    "corrected": 1.5,
     "passed": 0.5,
-    "other-levels": 0.05,
+    "other-levels": 0.02,
     "edits-corrected": 1.0,
     "modern": 0.0,
     "modern-far": 0.0,
     "modern-back": 0.01,
     "modern-across": 0.0,
     "modern-same": 0.02,
-    "plain": 0.5,
+    "plain": 1.0,
     "edits": 1.0,
     "edits-back": 0.1,
     "books": 0.0,
-    "books-back": 0.3,
+    "books-back": 0.25,
     "verses": 0.0,
-    "verses-back": 0.01,
+    "verses-back": 0.0,
 }
 #: The edits whose names are not a count and its change.
 _EDITS = {

@@ -32,12 +32,12 @@ _ORDERS = "be|go|come|hear|see|take|give|tell|speak|say|keep|let|make|put|stand|
 _FINITE = r"art|wilt|shalt|wert|\w+st|are|were|have|shall|will"
 _CLAUSE_START = r"(?:^|(?<=[,;:.?!] )|(?<=[,;:] and )|(?<=[\"“‘]))"
 _IN_A_QUESTION = r"[^.!;:]*\?"
-#: Old syntax that would be no English with today's pronouns in it.
+#: Old phrasing that would be no English among today's pronouns.
 _RECAST = {
     rf"(?i){_CLAUSE_START}({_ORDERS}) (?:thou|ye)\b(?! (?:{_FINITE})\b|{_IN_A_QUESTION})": r"\1",
     rf"(?i){_CLAUSE_START}(get|turn|haste|hie|rest) thee\b": r"\1 thyself",
-    r"(?<= )i['’](?= the | faith)": "in",
-    r"(?<= )o['’](?= the )": "of",
+    r"\b([Aa])n(?= h(?!our|onou?r|onest|eir|istoric|erb|omage)[a-z])": r"\1",
+    r"(\wed\b[^.;:]{0,80}\band) saith\b": r"\1 said",
 }
 _ASKED = re.compile(
     rf"\b(?:(\w+est) thou|(?i:(?<=why |how )|(?<=what |whom ))(\w+) ye)\b(?={_IN_A_QUESTION})"
