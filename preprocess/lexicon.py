@@ -7,13 +7,12 @@ from pathlib import Path
 from fairseq_styleeq.corpora import bible, prose_recipe
 from fairseq_styleeq.corpora.exchanges import learn_lexicon
 from fairseq_styleeq.engines.guards.lexicon import LEXICON_FILE
+from fairseq_styleeq.engines.rewriter.prompt import PLAIN
 
-#: The kinds of close pairs, loose pairs and edits. The other kinds are these turned round, or mixed.
-KINDS = (
-    ("modern", "modern-far", "listed", "corrected", "passed", "other-levels"),
-    ("plain", "books-back", "verses"),
-    ("edits", "edits-corrected"),
-)
+#: The other kinds of pairs are these turned round, or mixed.
+RESTYLED = ("modern", "modern-far", "listed", "corrected", "passed", "other-levels")
+PARAPHRASED = ("plain", "books-back", "verses")
+EDITED = ("edits", "edits-corrected")
 
 
 def main() -> None:
@@ -22,8 +21,14 @@ def main() -> None:
     parser.add_argument("bibles", type=Path, help="a folder of Bible versions, with the KJV and the WEB")
     args = parser.parse_args()
     kinds = prose_recipe.read_pairs(args.pairs, bible.read_versions(args.bibles))["train"]
+    restyled, paraphrased, edited = (
+        [pair for kind in each for pair in kinds[kind]] for each in (RESTYLED, PARAPHRASED, EDITED)
+    )
+    # What old prose may become in plain English, as "tables" may "tablets", is no exchange for other styles.
+    paraphrased += [pair for pair in restyled if pair.style == PLAIN]
+    restyled = [pair for pair in restyled if pair.style != PLAIN]
     close, loose, edits = (
-        [(pair.source, pair.target) for kind in each for pair in kinds[kind]] for each in KINDS
+        [(pair.source, pair.target) for pair in each] for each in (restyled, paraphrased, edited)
     )
     lexicon = learn_lexicon(close, loose, edits, sorted({*prose_recipe.DESCRIPTIONS, *bible.DESCRIPTIONS}))
     LEXICON_FILE.write_text(json.dumps(lexicon, indent=0, ensure_ascii=False) + "\n", "utf-8")

@@ -21,7 +21,7 @@ from fairseq_styleeq.errors import StyleEQError, unknown_name
 #: A style's default is the first mode of the first of these that has it...
 SHIPPED = tuple(SHIPPED_FOLDER / name for name in ("literary", "bible", "prose"))
 #: ...but for these styles the last comes first: it breaks few enough of their sentences (docs/results.md).
-REWRITTEN_BY_DEFAULT = frozenset({"gothic", "scifi", "kjv"})
+REWRITTEN_BY_DEFAULT = frozenset({"gothic", "philosophy", "scifi", "kjv"})
 #: The folder and the class of each architecture's engine.
 _ENGINES = {
     "styleeq_bart": ("rewriter", "RewriterEngine"),

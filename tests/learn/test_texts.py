@@ -39,7 +39,8 @@ def test_the_shipped_styles_and_edits_do_not_change(learned, options):
 
 
 def test_the_style_takes_counts(learned):
-    [rewrite] = Rewriter(learned[1]).rewrite([PROBE], to="fabulist", counts={"conjunction": 0})
+    source = "He left the room while we ate, and she stayed."
+    [rewrite] = Rewriter(learned[1]).rewrite([source], to="fabulist", counts={"conjunction": 0})
     assert "whilst" in rewrite.output and not rewrite.unmet
 
 

@@ -27,6 +27,7 @@ _TODAY = dict(
 _AFTER_THOU = {"art": "are", "wilt": "will"}
 _NO_VERBS = frozenset("teeth forest honest modest earnest interest harvest tempest priest request".split())
 _DETERMINERS = frozenset("the my thy your his her our their of".split())
+_JOINTS = ("and", "then", "but")
 _REACH_OF_THOU = 3
 _ORDERS = "be|go|come|hear|see|take|give|tell|speak|say|keep|let|make|put|stand|seek|bring|arise|look|sit"
 _FINITE = r"art|wilt|shalt|wert|\w+st|are|were|have|shall|will"
@@ -37,6 +38,7 @@ _RECAST = {
     rf"(?i){_CLAUSE_START}({_ORDERS}) (?:thou|ye)\b(?! (?:{_FINITE})\b|{_IN_A_QUESTION})": r"\1",
     rf"(?i){_CLAUSE_START}(get|turn|haste|hie|rest) thee\b": r"\1 thyself",
     r"\b([Aa])n(?= h(?!our|onou?r|onest|eir|istoric|erb|omage)[a-z])": r"\1",
+    r"\b([Hh]ow) dost thou(?=[,?])": r"\1 art thou",
     r"(\wed\b[^.;:]{0,80}\band) saith\b": r"\1 said",
 }
 _ASKED = re.compile(
@@ -81,12 +83,16 @@ def _today(norms: Sequence[str], place: int, subjects: set[str]) -> str | None:
         return _TODAY.get(norm.replace("'", "")) or _verb(norm)
     if norm.endswith("eth") and not norm.endswith("tieth"):
         return (verb := _verb(norm)) and agreeing_form(verb)
-    if before in _DETERMINERS or subjects.isdisjoint(norms[max(0, place - _REACH_OF_THOU) : place + 2]):
+    is_second_verb = before in _JOINTS and not subjects.isdisjoint(norms[:place])
+    after = norms[place + 2 : place + 3] if after == ["not"] else after
+    near = [*norms[max(0, place - _REACH_OF_THOU) : place], *after]
+    if before in _DETERMINERS or (subjects.isdisjoint(near) and not is_second_verb):
         return None
     is_beside_subject = not subjects.isdisjoint([before, *after])
     if norm in _AFTER_THOU:
         return _AFTER_THOU[norm] if is_beside_subject else None
-    is_superlative = f"{norm[:-2]}r" in shipped_lexicon().common and not is_beside_subject
+    must_be_verb = is_beside_subject or (is_second_verb and not norms[place - 2].endswith("st"))
+    is_superlative = f"{norm[:-2]}r" in shipped_lexicon().common and not must_be_verb
     return _verb(norm) if norm.endswith("est") and not is_superlative else None
 
 

@@ -10,8 +10,8 @@ class RewriterSettings:
     #: The strength when none is asked for.
     strength: float = 0.5
     #: The most that a draft's risk times its surprise may be. More lets more through, and more of it broken.
-    most_doubt: float = 0.4
-    most_learned_doubt: float = 1.5
+    most_doubt: float = 0.6
+    most_learned_doubt: float = 0.6
     most_edit_doubt: float = 0.15
     #: The bars for a style and for an edit that the critic does not know. The first has not been tuned.
     most_surprise: float = 8.0

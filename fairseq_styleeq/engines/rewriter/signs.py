@@ -13,7 +13,7 @@ from fairseq_styleeq.engines.rewriter.moves import CONTEXT, Move, find_moves
 from fairseq_styleeq.text.tokens import is_word, words
 
 #: Signs are millions, so each is known only by its place in a table of this size.
-TABLE_SIZE = 1 << 23
+TABLE_SIZE = 1 << 24
 _ENDING = re.compile("(?:ing|ed|eth|est|ly|s)$")
 
 
