@@ -25,7 +25,10 @@ _TODAY = dict(
 )
 #: These are today's words too, so they change only where "thou" is their subject.
 _AFTER_THOU = {"art": "are", "wilt": "will"}
-_NO_VERBS = frozenset("teeth forest honest modest earnest interest harvest tempest priest request".split())
+_NO_VERBS = frozenset(
+    """teeth forest honest modest earnest interest harvest tempest priest request arrest attest behest chest
+    conquest contest crest detest digest divest guest infest invest manifest molest protest suggest""".split()
+)
 _DETERMINERS = frozenset("the my thy your his her our their of".split())
 _JOINTS = ("and", "then", "but")
 _REACH_OF_THOU = 3
@@ -37,7 +40,7 @@ _IN_A_QUESTION = r"[^.!;:]*\?"
 _RECAST = {
     rf"(?i){_CLAUSE_START}({_ORDERS}) (?:thou|ye)\b(?! (?:{_FINITE})\b|{_IN_A_QUESTION})": r"\1",
     rf"(?i){_CLAUSE_START}(get|turn|haste|hie|rest) thee\b": r"\1 thyself",
-    r"\b([Aa])n(?= h(?!our|onou?r|onest|eir|istoric|erb|omage)[a-z])": r"\1",
+    r"\b([Aa])n(?= h(?!our|onou?r|onest|eir|istoric|erb|omage|ors )[aeiouy])": r"\1",
     r"\b([Hh]ow) dost thou(?=[,?])": r"\1 art thou",
     r"(\wed\b[^.;:]{0,80}\band) saith\b": r"\1 said",
 }

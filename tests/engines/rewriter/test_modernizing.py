@@ -23,6 +23,7 @@ from fairseq_styleeq.engines.rewriter.modernizing import modernized
         ("Art not thou glad? How dost thou?", "Are not you glad? How are you?"),
         ("Thou art a merry man and carest little.", "You are a merry man and care little."),
         ("Thou art my best and dearest.", "You are my best and dearest."),
+        ("Thou canst eat and digest an hors d'oeuvre.", "You can eat and digest an hors d'oeuvre."),
         ("Go ye in, and be thou still.", "Go in, and be still."),
         ("Come, say thou art glad.", "Come, say you are glad."),
         ("Turn thee, and flee.", "Turn yourself, and flee."),
