@@ -26,8 +26,8 @@ _IRREGULAR = frozenset(
     spent split spoken spread spun stolen struck stung sung sunk swept sworn taken taught thought thrown told
     torn understood undertaken undone upheld upset withdrawn withheld woken won worn woven written""".split()
 )
-#: With these it is more often an adjective, as in "is too complicated", unless an agent follows.
-_DEGREES = frozenset("at no longer too so more most less well".split())
+#: With the further ones it is more often an adjective, as in "is too complicated", unless an agent follows.
+_BETWEEN_WITH_AGENT = _BETWEEN | frozenset("at no longer too so more most less well".split())
 #: After "be", these are adjectives unless an agent follows.
 _STATES = frozenset(
     """annoyed ashamed born bored closed concerned confused convinced crowded delighted determined
@@ -69,9 +69,11 @@ def _is_passive(norms: Sequence[str], place: int) -> bool:
     has_agent = "by" in norms[place + 1 : place + 3]
     if norms[place] in _STATES and not has_agent:
         return False
-    between = _BETWEEN | _DEGREES if has_agent else _BETWEEN
+    between = _BETWEEN_WITH_AGENT if has_agent else _BETWEEN
     before = [
-        norm for norm in norms[max(0, place - _REACH) : place] if norm not in between and norm[-2:] != "ly"
+        norm
+        for norm in norms[max(0, place - _REACH) : place]
+        if norm not in between and not norm.endswith("ly")
     ]
     if has_agent and before[-1:] == ["'s"]:
         return True

@@ -54,13 +54,11 @@ def learn_lexicon(close: Pairs, loose: Pairs, edits: Pairs, styles: Iterable[str
     paraphrases = _exchanges([_residue(*pair) for pair in loose])
     both_ways = [_residue(*pair[::step]) for pair in edits for step in (1, -1)]
     edited = _exchanges(both_ways)
-    sources, targets = zip(*close, strict=True)
     edit_texts = [text for pair in edits for text in pair]
     return {
         "styles": " ".join(styles),
         "common": " ".join(sorted(word for word, uses in lower_case.items() if uses >= _LEAST_COMMON_USES)),
-        "added": _light([(gained, lost) for lost, gained in residues], targets, exchanges),
-        "dropped": _light(residues, sources, exchanges),
+        **_added_and_dropped(close, residues, exchanges, _LIGHT_USES),
         "exchanges": _stored(exchanges),
         "paraphrases": _stored(paraphrases),
         "edits": _stored(edited),
@@ -71,11 +69,17 @@ def learn_lexicon(close: Pairs, loose: Pairs, edits: Pairs, styles: Iterable[str
 def learn_own_exchanges(pairs: Pairs) -> dict[str, Any]:
     """The arguments of `Exchanges.widened`, from the pairs of a style that a user teaches."""
     residues = [_residue(*pair) for pair in pairs]
-    exchanges, (sources, targets) = _exchanges(residues), zip(*pairs, strict=True)
+    exchanges = _exchanges(residues)
+    return {"table": _stored(exchanges), **_added_and_dropped(pairs, residues, exchanges, _FEW_USES)}
+
+
+def _added_and_dropped(
+    pairs: Pairs, residues: Sequence[Residue], exchanges: Mapping[str, set[str]], least: int
+) -> dict[str, str]:
+    sources, targets = zip(*pairs, strict=True)
     return {
-        "table": _stored(exchanges),
-        "added": _light([(gained, lost) for lost, gained in residues], targets, exchanges, least=_FEW_USES),
-        "dropped": _light(residues, sources, exchanges, least=_FEW_USES),
+        "added": _light([(gained, lost) for lost, gained in residues], targets, exchanges, least=least),
+        "dropped": _light(residues, sources, exchanges, least=least),
     }
 
 
@@ -93,7 +97,7 @@ def _light(
     texts: Iterable[str],
     exchanges: Mapping[str, set[str]],
     *,
-    least: int = _LIGHT_USES,
+    least: int,
     small: frozenset[str] = _SMALL_WORDS,
     share: float = _LIGHT_SHARE,
 ) -> str:

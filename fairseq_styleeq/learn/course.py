@@ -13,7 +13,7 @@ from fairseq_styleeq import __version__
 from fairseq_styleeq.corpora.criticism import approved_signs
 from fairseq_styleeq.corpora.exchanges import learn_own_exchanges
 from fairseq_styleeq.corpora.literary import seeded_hash
-from fairseq_styleeq.engines.bundle import MANIFEST, SHIPPED_FOLDER, Bundle
+from fairseq_styleeq.engines.bundle import MANIFEST, Bundle
 from fairseq_styleeq.engines.rewriter import learned
 from fairseq_styleeq.errors import StyleEQError, StyleEQWarning
 from fairseq_styleeq.learn.destination import add_style, check_name, find_host
@@ -53,9 +53,8 @@ class Course:
             raise StyleEQError(f"cannot learn for {minutes:g} minutes; give a number above 0")
         if updates is not None and updates < 1:
             raise StyleEQError(f"cannot train for {updates} updates; give 1 or more")
-        host = find_host(self._out, self._given)
         #: The bundle with the weights.
-        self.model = learned.model_bundle(host) if host else Bundle.open(SHIPPED_FOLDER / "prose")
+        self.model = learned.model_bundle(find_host(self._out, self._given))
         check_name(self.name, self.model)
 
     def resumable(self, texts: Sequence[Sequence[str]]) -> AbstractContextManager[Sitting]:

@@ -36,9 +36,9 @@ def pairs_file(style: str) -> str:
     return f"{style}.pairs.json"
 
 
-def model_bundle(bundle: Bundle) -> Bundle:
-    """The bundle with the weights. One that has only learned styles sits on the shipped model."""
-    return bundle if MODEL_FILE in bundle.files else Bundle.open(SHIPPED_FOLDER / "prose")
+def model_bundle(bundle: Bundle | None) -> Bundle:
+    """The bundle with the weights. A new one, or one of only learned styles, sits on the shipped model."""
+    return bundle if bundle and MODEL_FILE in bundle.files else Bundle.open(SHIPPED_FOLDER / "prose")
 
 
 def model_hash(bundle: Bundle) -> str:
