@@ -26,7 +26,5 @@ def opened_bundle(name: str | os.PathLike[str], architecture: str | None = None)
     found, wanted = bundle.manifest["architecture"], [architecture] if architecture else list(TASKS)
     if found not in wanted:
         raise StyleEQError(f"{name} is a bundle of {found}; give one of {' or '.join(wanted)}")
-    try:
+    with bundle.reading_fields():
         yield bundle
-    except (KeyError, TypeError) as error:
-        raise bundle.damaged(f"its manifest or vocabulary is incomplete ({error})") from error

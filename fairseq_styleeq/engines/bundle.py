@@ -13,6 +13,8 @@ import os
 import re
 import stat
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -141,6 +143,14 @@ class Bundle:
     def damaged(self, problem: str) -> StyleEQError:
         """The error to raise for something wrong inside this bundle."""
         return _damaged(self.directory, problem)
+
+    @contextmanager
+    def reading_fields(self) -> Iterator[None]:
+        """A field that the block misses, or finds of the wrong type, is reported as damage."""
+        try:
+            yield
+        except (KeyError, TypeError) as error:
+            raise self.damaged(f"its manifest or vocabulary is incomplete ({error})") from error
 
 
 def start_session(graph: bytes) -> InferenceSession:

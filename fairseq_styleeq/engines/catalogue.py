@@ -159,8 +159,6 @@ def _load_engine(bundle: Bundle) -> Engine:
         )
     folder, name = _ENGINES[architecture]
     engine_class = getattr(importlib.import_module(f"{__package__}.{folder}.engine"), name)
-    try:
+    with bundle.reading_fields():
         engine: Engine = engine_class(bundle)
-    except (KeyError, TypeError) as error:
-        raise bundle.damaged(f"its manifest or vocabulary is incomplete ({error})") from error
     return engine

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 
 from fairseq_styleeq.controls.counting import count_words
 from fairseq_styleeq.controls.shape import count_shape
@@ -29,12 +29,15 @@ class RewriterEngine:
     def __init__(self, bundle: Bundle) -> None:
         self.settings = RewriterSettings(**bundle.manifest["settings"])
         self._bundle = bundle
+        self._loaded: Network | None = None
         self._learned: dict[str, Writer] = {}
         self._lock = threading.Lock()
 
-    @cached_property
+    @property
     def _network(self) -> Network:
-        return Network(self._bundle)
+        with self._lock:
+            self._loaded = self._loaded or Network(self._bundle)
+            return self._loaded
 
     def _writer(self, style: str) -> Writer:
         settings = self.settings

@@ -40,11 +40,9 @@ class Network:
     """Runs on a CUDA GPU where there is one. Thread-safe."""
 
     def __init__(self, bundle: Bundle, adapter: Adapter | None = None) -> None:
-        try:
+        with bundle.reading_fields():
             self.pieces = BytePieces(**bundle.json(PIECES_FILE))
             self._positions = bundle.manifest["sizes"]["positions"]
-        except (KeyError, TypeError) as error:
-            raise bundle.damaged(f"its manifest or vocabulary is incomplete ({error})") from error
         model = io.BytesIO(bundle.read(MODEL_FILE))
         if adapter:
             add_adapter(model, adapter, bundle.manifest["sizes"])
