@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from fairseq_styleeq.controls.wordlists import LISTED
 from fairseq_styleeq.engines.guards.lexicon import shipped_lexicon
 from fairseq_styleeq.engines.guards.terms import term_of
-from fairseq_styleeq.engines.rewriter.narrating import agreeing_form, has_unchanging_verb
+from fairseq_styleeq.engines.rewriter.verbs import agreeing_form, has_unchanging_verb
 from fairseq_styleeq.text.passages import Edit, apply_edits
 from fairseq_styleeq.text.tokens import is_word, tokenize, words
 

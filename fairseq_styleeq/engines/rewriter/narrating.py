@@ -4,16 +4,20 @@
 'She knows her way, and walks on.'
 """
 
-import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from fairseq_styleeq.controls.narrators import NARRATORS
+from fairseq_styleeq.engines.rewriter.verbs import (
+    PLURAL_FORMS,
+    SINGULAR_FORMS,
+    UNCHANGING,
+    agreeing_form,
+    has_unchanging_verb,
+)
 from fairseq_styleeq.text.passages import Edit, apply_edits
 from fairseq_styleeq.text.tokens import OPENERS, STOPS, Token, is_word, tokenize, words
 
-_SINGULAR_FORMS = {"am": "is", "'m": "'s", "have": "has", "'ve": "'s", "do": "does", "go": "goes"}
-_PLURAL_FORMS = {"am": "are", "'m": "'re", "was": "were"}
 _ADVERBS = frozenset(
     "also always even ever just never now often sometimes still then already almost once".split()
 )
@@ -21,16 +25,6 @@ _ADVERBS = frozenset(
 _NUMBERED = frozenset("War Part Chapter Book Act Volume Phase Class King Queen Pope Emperor".split())
 _ARTICLES = frozenset({"a", "an", "the"})
 _LONGEST_COMPANION = 2  # words: "My brother and I"
-#: These are the same in every person, as are verbs in -ed.
-_UNCHANGING = frozenset(
-    """'d 'll can ca could may might must ought shall should will wo would was were had did ate became began
-    bent bet bit blew bought broke brought built came caught chose clung crept cut drank drew drove dug fed
-    fell felt fled flew flung forgave forgot fought found froze gave got grew heard held hid hit hung hurt
-    kept knelt knew laid lay learnt led left lent let lit lost made meant met paid put quit ran rang read rode
-    rose said sang sank sat saw sent set shook shot shut slept slid sold sought spent spoke spun stole stood
-    struck stuck swam swept swore swung taught thought threw told took tore understood went wept withdrew woke
-    won wore wrote""".split()
-)
 
 
 def narrated(source: str, proposal: str, narrator: str) -> str | None:
@@ -89,21 +83,14 @@ def _may_be_narrators(norms: Sequence[str], verb: int) -> bool:
 
 
 def _inflected(verb: str, narrator: str) -> str:
-    return _PLURAL_FORMS.get(verb, "") if narrator == "they" else agreeing_form(verb)
-
-
-def agreeing_form(verb: str) -> str:
-    """`verb` after "she"."""
-    if verb in _SINGULAR_FORMS:
-        return _SINGULAR_FORMS[verb]
-    return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search(r"(?:[sxzo]|[cs]h)$", verb) else "s")
+    return PLURAL_FORMS.get(verb, "") if narrator == "they" else agreeing_form(verb)
 
 
 def _settle_verb(norms: Sequence[str], subject: int, narrator: str, new: dict[int, str]) -> bool:
     """Put into `new` what the verb of the "I" at `subject` must become. False if there is no telling."""
     verb = next((at for at in range(subject + 1, len(norms)) if not _is_adverb(norms[at])), subject)
     helper = subject - 1 - (norms[subject - 1] == "n't")
-    if helper >= 0 and "?" in norms and (norms[helper] in _UNCHANGING or norms[helper] in _SINGULAR_FORMS):
+    if helper >= 0 and "?" in norms and (norms[helper] in UNCHANGING or norms[helper] in SINGULAR_FORMS):
         new.pop(verb, None)  # in a question, the helper verb agrees
         verb = helper
     elif (
@@ -113,16 +100,11 @@ def _settle_verb(norms: Sequence[str], subject: int, narrator: str, new: dict[in
     ):
         new.pop(verb, None)  # "Tom and I know" is plural already
         return True
-    if norms[verb] in (_PLURAL_FORMS if narrator == "they" else _SINGULAR_FORMS):
+    if norms[verb] in (PLURAL_FORMS if narrator == "they" else SINGULAR_FORMS):
         new[verb] = _inflected(norms[verb], narrator)
     if narrator == "they":
-        return is_word(norms[verb]) or _PLURAL_FORMS.keys().isdisjoint(norms)
+        return is_word(norms[verb]) or PLURAL_FORMS.keys().isdisjoint(norms)
     return verb in new or has_unchanging_verb([norms[verb]])
-
-
-def has_unchanging_verb(norms: Sequence[str]) -> bool:
-    """Whether one of `norms` is plainly a verb that is the same in every person."""
-    return any(norm in _UNCHANGING or (norm.endswith("ed") and not norm.endswith("eed")) for norm in norms)
 
 
 def _is_adverb(norm: str) -> bool:
