@@ -1,7 +1,7 @@
 """A draft as the moves that lead to it from its source. Most drafts that fail do so by one move.
 
->>> [(move.old, move.new) for move in find_moves("He saw a ghost.", "And he beheld a ghost.")]
-[([], ['and']), (['saw'], ['beheld'])]
+>>> [(move.old, move.new) for move in find_moves("He saw a ghost.", "He beheld a spectre.")]
+[(['saw'], ['beheld']), (['ghost'], ['spectre'])]
 """
 
 from bisect import bisect_left
