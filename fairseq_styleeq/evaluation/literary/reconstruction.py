@@ -21,7 +21,7 @@ _NOTE = f"Beam 8. BLEU on lower-cased tokens ({BLEU.signature()})."
 
 
 def bleu(outputs: Sequence[str], references: Sequence[str]) -> Interval:
-    """PreparedCorpus BLEU on the norms of the tokens."""
+    """Corpus BLEU on the norms of the tokens."""
     tokenized = ([" ".join(words(text)) for text in texts] for texts in (outputs, references))
     return interval(BLEU.statistics(*tokenized), BLEU.score)
 
