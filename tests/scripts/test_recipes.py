@@ -40,8 +40,12 @@ def test_the_papers_gru_trains_by_sgd(books, tmp_path):
     assert cfg["optimization"]["lr"] == [0.25] and cfg["model"]["decoder_embed_dim"] == 512
 
 
-@pytest.mark.parametrize(("variables", "optimizer", "layers"), [({}, "adam", 3), (SMALL, "muon", 1)])
-def test_the_lstm_trains_in_both_sizes(tmp_path_factory, tmp_path, variables, optimizer, layers):
+@pytest.mark.parametrize(
+    ("variables", "given", "optimizer", "epsilon", "layers"),
+    [({}, None, "adam", 8e-7, 3), ({}, "muon", "muon", None, 3), (SMALL, None, "muon", None, 1)],
+)
+def test_the_lstm_trains(tmp_path_factory, tmp_path, variables, given, optimizer, epsilon, layers):
     data = toy_bible(tmp_path_factory).data()
-    cfg = trained("train-bible-lstm", data, tmp_path, variables=variables, hidden_dim=8, epoch_pairs=64)
-    assert (cfg["optimizer"]["_name"], cfg["model"]["layers"]) == (optimizer, layers)
+    cfg = trained("train-bible-lstm", data, tmp_path, variables=variables, optimizer=given, hidden_dim=8)
+    assert (cfg["optimizer"]["_name"], cfg["optimizer"].get("adam_eps")) == (optimizer, epsilon)
+    assert cfg["model"]["layers"] == layers
