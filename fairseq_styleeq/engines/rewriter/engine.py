@@ -30,12 +30,13 @@ class RewriterEngine:
         self.settings = RewriterSettings(**bundle.manifest["settings"])
         self._bundle = bundle
         self._loaded: Network | None = None
+        self._loading = threading.Lock()  # its own, so that no request waits while a learned style loads
         self._learned: dict[str, Writer] = {}
         self._lock = threading.Lock()
 
     @property
     def _network(self) -> Network:
-        with self._lock:
+        with self._loading:
             self._loaded = self._loaded or Network(self._bundle)
             return self._loaded
 
